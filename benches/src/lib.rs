@@ -1,0 +1,1 @@
+//! relume's workloads, their hand-written wgpu baselines, and reports.

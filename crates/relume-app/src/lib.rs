@@ -1,0 +1,1 @@
+//! An application frame for relume: the loop, input, cameras, statistics and headless runs.

@@ -1,0 +1,1 @@
+//! Readers for .x meshes, .dds textures and images, without a GPU.

@@ -1,0 +1,1 @@
+//! Direct3D's vocabulary: states, formats and semantics, with their names and defaults.

@@ -1,0 +1,1 @@
+//! Direct3D's programming model as a safe Rust library on wgpu.

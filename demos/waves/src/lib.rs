@@ -1,0 +1,1 @@
+//! A relume demo: waves made in a vertex shader.

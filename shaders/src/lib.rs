@@ -1,0 +1,1 @@
+//! The effects of relume's demos, in WGSL and as .fx.
