@@ -1,1 +1,6 @@
 //! Direct3D effects without a GPU: relume's WGSL effect format and an HLSL translator.
+
+pub mod source;
+pub mod syntax;
+
+pub use source::{Error, Report, Severity};

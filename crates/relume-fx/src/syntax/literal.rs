@@ -1,0 +1,66 @@
+//! The values of number and string tokens.
+
+/// A constant as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    /// `true` or `false`.
+    Bool(bool),
+    /// A whole number without a suffix. It is never negative, and may be past `i32::MAX`, as `0xFFFFFFFF` is.
+    Int(i64),
+    /// A whole number with the suffix `u`.
+    Uint(u32),
+    /// A number with a point, an exponent or the suffix `f` or `h`.
+    Float(f64),
+    /// Adjacent strings joined, with their escapes replaced.
+    String(String),
+}
+
+impl Literal {
+    /// The value of a number token, or `None` if it is malformed.
+    pub fn number(text: &str) -> Option<Self> {
+        let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+        let whole = if let Some(hexadecimal) = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
+            u64::from_str_radix(hexadecimal, 16).ok()?
+        } else if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            let octal = digits.starts_with('0').then(|| u64::from_str_radix(digits, 8).ok()).flatten();
+            octal.or_else(|| digits.parse().ok())?
+        } else if text.contains(".#INF") {
+            return Some(Self::Float(f64::INFINITY));
+        } else {
+            return text.strip_suffix(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(text).parse().ok().map(Self::Float);
+        };
+        let unsigned = text[digits.len()..].contains(['u', 'U']);
+        Some(if unsigned { Self::Uint(whole as u32) } else { Self::Int(whole.min(i64::MAX as u64) as i64) })
+    }
+}
+
+/// The text between the quotes of a string or character token, with C's escapes replaced.
+pub(super) fn unescape(token: &str) -> String {
+    let mut text = String::new();
+    let mut rest = &token[1..token.len() - 1];
+    while let Some((before, escape)) = rest.split_once('\\') {
+        text.push_str(before);
+        let mut characters = escape.chars();
+        let first = characters.next().unwrap_or('\\');
+        rest = characters.as_str();
+        let coded = match first {
+            'x' => code(rest, 16, 2),
+            _ => code(escape, 8, 3),
+        };
+        match (coded, first) {
+            (Some((character, after)), _) => {
+                text.push(character);
+                rest = after;
+            }
+            (_, '\r' | '\n') => rest = rest.strip_prefix('\n').unwrap_or(rest),
+            _ => text.push("abfnrtv".find(first).map_or(first, |at| b"\x07\x08\x0C\n\r\t\x0B"[at].into())),
+        }
+    }
+    text + rest
+}
+
+/// The character whose code `text` starts with, and what follows the code.
+fn code(text: &str, radix: u32, most_digits: usize) -> Option<(char, &str)> {
+    let (digits, rest) = text.split_at(text.chars().take(most_digits).take_while(|c| c.is_digit(radix)).count());
+    Some((char::from_u32(u32::from_str_radix(digits, radix).ok()?)?, rest))
+}
