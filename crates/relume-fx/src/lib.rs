@@ -1,5 +1,6 @@
 //! Direct3D effects without a GPU: relume's WGSL effect format and an HLSL translator.
 
+pub mod shader;
 pub mod source;
 pub mod syntax;
 
