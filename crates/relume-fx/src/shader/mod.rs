@@ -125,8 +125,9 @@ impl Shader {
 
     /// The shader as WGSL without bindings or stage attributes, for a linker to complete.
     ///
-    /// With `vs` standing for [`Stage::prefix`], `fn vs_main()` runs it. It reads the private
-    /// variables [`Stage::input`], writes [`Stage::output`], and calls hooks that the linker supplies:
+    /// With `vs` standing for [`Stage::prefix`], `fn vs_main()` runs it, and `fn vs_reset()` readies it
+    /// to run again. It reads the private variables
+    /// [`Stage::input`], writes [`Stage::output`], and calls hooks that the linker supplies:
     ///
     /// | hook | gives |
     /// |---|---|

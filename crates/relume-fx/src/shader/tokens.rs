@@ -73,9 +73,9 @@ impl Tokens {
         open + 1..self.partner(open)
     }
 
-    /// The first `mark` from `at` on that is in no inner group.
+    /// The first `mark` from `at` on that is in no inner group, or else the end of the statement.
     pub fn find(&self, mut at: usize, mark: &str) -> usize {
-        while at < self.tokens.len() && self.text(at) != mark {
+        while at < self.tokens.len() && self.text(at) != mark && self.text(at) != ";" {
             at = self.after(at);
         }
         at

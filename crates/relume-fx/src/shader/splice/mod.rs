@@ -80,6 +80,7 @@ pub(super) struct Splicer<'m> {
     calls: Numbered<TextureCall>,
     /// Top-level declarations that the splicer makes up, and how many there are.
     generated: (String, usize),
+    resets: String,
     emitters: Vec<String>,
     discards: bool,
     out: String,
@@ -98,6 +99,7 @@ impl<'m> Splicer<'m> {
             pairs: Numbered::default(),
             calls: Numbered::default(),
             generated: (String::new(), 0),
+            resets: String::new(),
             emitters: Vec::new(),
             discards: false,
             out: String::new(),
@@ -113,8 +115,9 @@ impl<'m> Splicer<'m> {
         }
         let (parameters, reads) = this.reached_parameters();
         let (samplings, texture_calls) = this.reached_samplings();
-        let Self { out, generated, emitters, discards, .. } = this;
-        Ok(Spliced { text: out + &generated.0, parameters, reads, samplings, texture_calls, emitters, discards })
+        let Self { out, generated, resets, emitters, discards, .. } = this;
+        let text = format!("{out}{}fn {}_reset() {{\n{resets}}}\n", generated.0, stage.prefix());
+        Ok(Spliced { text, parameters, reads, samplings, texture_calls, emitters, discards })
     }
 
     /// Has a declaration copied, and gives the copy's name.
@@ -140,10 +143,22 @@ impl<'m> Splicer<'m> {
                     .error_at(at, format!("`{name}` has no value; make it a parameter or give it one")));
             }
             "override" => self.out += "const",
+            "var" => {
+                self.add_reset(at, &copy)?;
+                self.verbatim(range.start..at);
+            }
             _ => self.verbatim(range.start..at),
         }
         self.out += &format!(" {copy}");
         self.copy(at + 1..range.end)
+    }
+
+    /// Notes the statement that gives a private variable its first value again.
+    fn add_reset(&mut self, name: usize, copy: &str) -> Result<()> {
+        let (equals, end) = (self.tokens.find(name, "="), self.tokens.find(name, ";"));
+        let value = if equals < end { self.copied(equals + 1..end)? } else { self.copied(name + 2..end)? + "()" };
+        self.resets += &format!("{copy} = {value};\n");
+        Ok(())
     }
 
     fn structure(&mut self, name: usize, copy: &str) -> Result<()> {

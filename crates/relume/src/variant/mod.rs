@@ -1,0 +1,88 @@
+//! The WGSL that the GPU runs: two shaders, linked, with the states that wgpu lacks built in.
+//!
+//! A [`Shader`]'s text never changes. A variant appends the hooks that it calls and an entry point.
+
+mod attributes;
+mod check;
+mod hooks;
+mod key;
+mod link;
+mod pixel;
+mod sampling;
+#[cfg(test)]
+mod tests;
+mod vertex;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use relume_fx::shader::{Port, Scalar, Shader, leading};
+use relume_types::Compare;
+
+pub use check::check_shaders;
+pub(crate) use key::*;
+
+use crate::{Error, Result};
+use hooks::Placed;
+use link::Link;
+
+/// The vertex and the pixel module of a variant.
+pub(crate) fn build(vertex: &Shader, pixel: &Shader, layout: &Layout, key: &VariantKey) -> Result<[naga::Module; 2]> {
+    let [vertex_text, pixel_text] = write(vertex, pixel, layout, key)?;
+    Ok([compile(&vertex_text, vertex)?, compile(&pixel_text, pixel)?])
+}
+
+fn write(vertex: &Shader, pixel: &Shader, layout: &Layout, key: &VariantKey) -> Result<[String; 2]> {
+    let vertex = Placed::first(vertex, layout, key);
+    let pixel = vertex.then(pixel);
+    let link = Link::new(vertex.shader, &pixel)?;
+    Ok([vertex::write(&vertex, &link), pixel::write(&pixel, &link)])
+}
+
+/// Parses and validates generated text. wgpu checks it again, against what the adapter can do.
+fn compile(text: &str, shader: &Shader) -> Result<naga::Module> {
+    let refuse =
+        |why: String| Error::Unsupported { what: format!("the shader `{}` at this stage:\n{why}", shader.entry.name) };
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| refuse(error.emit_to_string(text)))?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    validator.validate(&module).map_err(|error| refuse(error.emit_to_string(text)))?;
+    Ok(module)
+}
+
+/// Appends a formatted line to a `String`.
+macro_rules! put {
+    ($out:expr, $($format:tt)*) => {{
+        $out.push_str(&format!($($format)*));
+        $out.push('\n');
+    }};
+}
+pub(crate) use put;
+
+/// A port's value as four `scalar`s, completed from (0, 0, 0, 1).
+fn widened(value: &str, port: &Port, scalar: Scalar) -> String {
+    let rest = [", 0, 0, 1", ", 0, 1", ", 1", ""][port.components as usize - 1];
+    format!("{}({}({value}){rest})", scalar.wgsl(4), scalar.wgsl(port.components))
+}
+
+/// A 4-vector of any type as a port's value.
+fn narrowed(value: &str, port: &Port) -> String {
+    format!("{}(({value}){})", port.wgsl_type(), leading(port.components))
+}
+
+/// The condition under which `new` passes a test against `stored`. Both are `components` floats.
+fn comparison(test: Compare, new: &str, stored: &str, components: u32) -> String {
+    let operator = match test {
+        Compare::Never => return format!("{}(false)", Scalar::Bool.wgsl(components)),
+        Compare::Always => return format!("{}(true)", Scalar::Bool.wgsl(components)),
+        Compare::Less => "<",
+        Compare::Equal => "==",
+        Compare::LessEqual => "<=",
+        Compare::Greater => ">",
+        Compare::NotEqual => "!=",
+        Compare::GreaterEqual => ">=",
+    };
+    format!("(({new}) {operator} ({stored}))")
+}
+
+/// The place of a port with that semantic's name and index.
+fn find_port(ports: &[Port], name: &str, index: u32) -> Option<usize> {
+    ports.iter().position(|port| port.semantic.name() == name && port.semantic.index() == index)
+}
