@@ -30,7 +30,7 @@ mod tests;
 mod tokens;
 mod types;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 pub use entry::{EntryPoint, Geometry, OutputTopology, Stage};
 pub use module::Module;
@@ -81,6 +81,8 @@ pub struct Shader {
     pub constants: Vec<Constant>,
     /// The slot of each of [`EntryPoint::samplings`].
     pub slots: Vec<u32>,
+    /// What it writes to the stream-output buffer, such as `"POSITION.xyz; SIZE.x"`.
+    pub stream_output: Option<String>,
 }
 
 impl Shader {
@@ -97,9 +99,15 @@ impl Shader {
         };
         let constants: Vec<_> = entry.parameters.iter().map(place).collect();
         let slots: Vec<_> = entry.samplings.iter().map(slot).collect();
-        let mut hasher = DefaultHasher::new();
-        (&entry, model, &constants, &slots).hash(&mut hasher);
-        Self { id: hasher.finish(), model, entry, constants, slots }
+        Self { id: hash((&entry, model, &constants, &slots)), model, entry, constants, slots, stream_output: None }
+    }
+
+    /// The same shader for the geometry stage, with stream output. A vertex shader serves there only to
+    /// say that the vertex stage's own output is written.
+    #[doc(alias = "ConstructGSWithSO")]
+    #[must_use]
+    pub fn with_stream_output(&self, declaration: &str) -> Self {
+        Self { id: hash((self.id, declaration)), stream_output: Some(declaration.to_owned()), ..self.clone() }
     }
 
     /// Makes a shader from generated WGSL, with registers by parameter name and slots by sampler
@@ -142,4 +150,8 @@ impl Shader {
         accessors::write(self, &mut text);
         text
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
