@@ -1,5 +1,7 @@
 //! Direct3D effects without a GPU: relume's WGSL effect format and an HLSL translator.
 
+pub mod effect;
+mod evaluate;
 pub mod shader;
 pub mod source;
 pub mod syntax;
