@@ -124,8 +124,8 @@ impl Loader<'_> {
         };
         Ok(match &self.effect.objects[id.index()] {
             Object::Shader(program) => {
-                let (kind, stream_output) = (ShaderKind::Geometry, Some(self.text(layout)?));
-                Object::Shader(Arc::new(Program { kind, stream_output, ..Program::clone(program) }))
+                let shader = Arc::new(program.shader.with_stream_output(&self.text(layout)?));
+                Object::Shader(Arc::new(Program { kind: ShaderKind::Geometry, shader, ..Program::clone(program) }))
             }
             other => other.clone(),
         })

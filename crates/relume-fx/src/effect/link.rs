@@ -32,8 +32,6 @@ pub struct Program {
     pub kind: ShaderKind,
     /// Such as `vs_2_0`.
     pub profile: String,
-    /// What `ConstructGSWithSO` streams out.
-    pub stream_output: Option<String>,
     /// One for each parameter that it reads.
     pub uploads: Vec<Upload>,
     pub(super) bindings: Vec<Binding>,
@@ -105,7 +103,7 @@ impl Loader<'_> {
         let shader = Arc::new(Shader::new(entry, compilation.model, storage, slot));
         bindings.dedup();
         let (kind, profile) = (compilation.stage.into(), compilation.profile.clone());
-        Ok(Program { shader, kind, profile, stream_output: None, uploads, bindings })
+        Ok(Program { shader, kind, profile, uploads, bindings })
     }
 
     /// The `register` of one of `classes` that holds for this profile. The most exact profile wins.

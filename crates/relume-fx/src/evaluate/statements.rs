@@ -4,7 +4,6 @@ use super::{Evaluated, Evaluator, Fault, Value};
 use crate::syntax::{Case, Declaration, Expr, For, Statement, StatementKind};
 
 /// How a statement ends.
-#[expect(clippy::large_enum_variant, reason = "a box would allocate whenever a state's function returns")]
 pub(super) enum Flow {
     Next,
     Break,
