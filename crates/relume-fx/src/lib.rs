@@ -2,6 +2,8 @@
 
 pub mod effect;
 mod evaluate;
+pub mod hlsl;
+mod preprocess;
 pub mod shader;
 pub mod source;
 pub mod syntax;

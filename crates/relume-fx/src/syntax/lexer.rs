@@ -27,6 +27,8 @@ pub enum TokenKind {
     #[token("//", rest_of_line_comment)]
     #[token("/*", rest_of_block_comment)]
     Comment,
+    /// What the preprocessor leaves of `#pragma pack_matrix`: its text is `row_major` or `column_major`.
+    PackMatrix,
     /// Text that is no token.
     Invalid,
 }

@@ -10,6 +10,7 @@ mod types;
 
 pub use lexer::{Token, TokenKind, lex};
 pub use literal::Literal;
+pub(crate) use parser::parse_expression;
 pub use parser::parse_tokens;
 pub use tree::*;
 pub use types::*;

@@ -82,6 +82,40 @@ bitflags::bitflags! {
         const TRIANGLE = 1 << 17;
         const LINEADJ = 1 << 18;
         const TRIANGLEADJ = 1 << 19;
+        /// No keyword: `#pragma pack_matrix(row_major)` is in force.
+        const ROW_MAJOR_BY_DEFAULT = 1 << 20;
+    }
+}
+
+impl Modifiers {
+    /// Each keyword and what it sets, in the order in which they are usually written.
+    pub const KEYWORDS: &[(&str, Self)] = &[
+        ("typedef", Self::TYPEDEF),
+        ("extern", Self::EXTERN),
+        ("static", Self::STATIC),
+        ("shared", Self::SHARED),
+        ("groupshared", Self::GROUPSHARED),
+        ("uniform", Self::UNIFORM),
+        ("const", Self::CONST),
+        ("inout", Self::IN.union(Self::OUT)),
+        ("in", Self::IN),
+        ("out", Self::OUT),
+        ("row_major", Self::ROW_MAJOR),
+        ("column_major", Self::COLUMN_MAJOR),
+        ("nointerpolation", Self::NOINTERPOLATION),
+        ("noperspective", Self::NOPERSPECTIVE),
+        ("centroid", Self::CENTROID),
+        ("sample", Self::SAMPLE),
+        ("point", Self::POINT),
+        ("line", Self::LINE),
+        ("triangle", Self::TRIANGLE),
+        ("lineadj", Self::LINEADJ),
+        ("triangleadj", Self::TRIANGLEADJ),
+    ];
+
+    /// Whether a matrix declared with these modifiers is stored a row to a register.
+    pub fn is_row_major(self) -> bool {
+        self.intersects(Self::ROW_MAJOR | Self::ROW_MAJOR_BY_DEFAULT) && !self.contains(Self::COLUMN_MAJOR)
     }
 }
 
@@ -369,6 +403,30 @@ impl BinaryOp {
     /// The operator written `symbol`, and its precedence: 1 for `||` up to 10 for `*`.
     pub fn from_symbol(symbol: &str) -> Option<(Self, u8)> {
         BINARY_OPS.iter().find(|(_, each, _)| *each == symbol).map(|&(op, _, precedence)| (op, precedence))
+    }
+
+    /// The operator applied to whole numbers, or `None` for a division by zero. True is 1.
+    pub fn on_integers(self, left: i64, right: i64) -> Option<i64> {
+        Some(match self {
+            Self::Multiply => left.wrapping_mul(right),
+            Self::Divide => left.checked_div(right)?,
+            Self::Remainder => left.checked_rem(right)?,
+            Self::Add => left.wrapping_add(right),
+            Self::Subtract => left.wrapping_sub(right),
+            Self::ShiftLeft => left.wrapping_shl(right as u32),
+            Self::ShiftRight => left.wrapping_shr(right as u32),
+            Self::Less => (left < right).into(),
+            Self::Greater => (left > right).into(),
+            Self::LessEqual => (left <= right).into(),
+            Self::GreaterEqual => (left >= right).into(),
+            Self::Equal => (left == right).into(),
+            Self::NotEqual => (left != right).into(),
+            Self::BitAnd => left & right,
+            Self::BitXor => left ^ right,
+            Self::BitOr => left | right,
+            Self::And => (left != 0 && right != 0).into(),
+            Self::Or => (left != 0 || right != 0).into(),
+        })
     }
 
     pub fn symbol(self) -> &'static str {

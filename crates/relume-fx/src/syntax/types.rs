@@ -92,6 +92,27 @@ pub enum Dimension {
     CubeArray,
 }
 
+impl Dimension {
+    /// The coordinates that pick a point in one layer.
+    pub fn axes(self) -> usize {
+        match self {
+            Self::D1 | Self::D1Array => 1,
+            Self::D2 | Self::D2Array | Self::D2Multisampled | Self::D2MultisampledArray => 2,
+            Self::D3 | Self::Cube | Self::CubeArray => 3,
+        }
+    }
+
+    /// Whether it has layers.
+    pub fn is_array(self) -> bool {
+        matches!(self, Self::D1Array | Self::D2Array | Self::D2MultisampledArray | Self::CubeArray)
+    }
+
+    /// Whether it has several samples in a texel.
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::D2Multisampled | Self::D2MultisampledArray)
+    }
+}
+
 /// A built-in type that is not made of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the names are HLSL's")]

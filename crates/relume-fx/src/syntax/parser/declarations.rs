@@ -73,39 +73,20 @@ impl Parser<'_> {
 
     /// The modifier `offset` lexemes ahead. `point`, `sample` and others are names unless a word follows.
     fn modifier_ahead(&self, offset: usize) -> Option<Modifiers> {
-        let modifier = match self.ahead(offset).text {
-            "typedef" => Modifiers::TYPEDEF,
-            "extern" => Modifiers::EXTERN,
-            "static" => Modifiers::STATIC,
-            "shared" => Modifiers::SHARED,
-            "groupshared" => Modifiers::GROUPSHARED,
-            "uniform" => Modifiers::UNIFORM,
-            "const" => Modifiers::CONST,
-            "in" => Modifiers::IN,
-            "out" => Modifiers::OUT,
-            "inout" => Modifiers::IN | Modifiers::OUT,
-            "row_major" => Modifiers::ROW_MAJOR,
-            "column_major" => Modifiers::COLUMN_MAJOR,
-            "nointerpolation" => Modifiers::NOINTERPOLATION,
-            "noperspective" => Modifiers::NOPERSPECTIVE,
-            "centroid" => Modifiers::CENTROID,
-            "sample" => Modifiers::SAMPLE,
-            "point" => Modifiers::POINT,
-            "line" => Modifiers::LINE,
-            "triangle" => Modifiers::TRIANGLE,
-            "lineadj" => Modifiers::LINEADJ,
-            "triangleadj" => Modifiers::TRIANGLEADJ,
+        let word = self.ahead(offset).text;
+        let modifier = match word {
             // Defaults, and hints that change no result.
             "linear" | "inline" | "volatile" | "precise" | "export" | "snorm" | "unorm" | "globallycoherent" => {
                 Modifiers::empty()
             }
-            _ => return None,
+            _ => Modifiers::KEYWORDS.iter().find(|(keyword, _)| *keyword == word)?.1,
         };
         (self.ahead(offset + 1).kind == TokenKind::Word).then_some(modifier)
     }
 
     pub(super) fn modifiers(&mut self) -> Modifiers {
         let mut modifiers = Modifiers::empty();
+        modifiers.set(Modifiers::ROW_MAJOR_BY_DEFAULT, self.peek().row_major_by_default);
         while let Some(modifier) = self.modifier_ahead(0) {
             modifiers |= modifier;
             self.advance();

@@ -107,6 +107,10 @@ impl Parser<'_> {
             "compile" if next.kind == TokenKind::Word => self.compile(false)?,
             "CompileShader" if next.text == "(" => self.compile(true)?,
             "compile_fragment" if next.kind == TokenKind::Word => self.compile(false).map(|_| ExprKind::Assembly)?,
+            // The values of the state `VertexBlend`.
+            word if self.peek().kind == TokenKind::Number && word[1..].eq_ignore_ascii_case("weights") => {
+                ExprKind::Name(self.advance().text.into())
+            }
             _ if self.at_assembly() => self.assembly()?,
             _ => return Ok(None),
         }))

@@ -182,10 +182,10 @@ impl Parser<'_> {
             let inner = self.inner(Self::expression)?;
             self.expect(")")?;
             ExprKind::Parenthesized(inner)
-        } else if let Some(literal) = self.literal()? {
-            ExprKind::Literal(literal)
         } else if let Some(kind) = self.effect_expression()? {
             kind
+        } else if let Some(literal) = self.literal()? {
+            ExprKind::Literal(literal)
         } else {
             self.name_or_call()?
         };

@@ -7,7 +7,7 @@ mod statements;
 
 use rustc_hash::FxHashSet;
 
-use super::{Ident, Token, TokenKind, Trivia, Unit};
+use super::{Expr, Ident, Token, TokenKind, Trivia, Unit};
 use crate::source::{Diagnostic, Sources, Span};
 
 /// The most brackets, blocks and prefix operators that may lie inside one another.
@@ -30,6 +30,13 @@ pub fn parse_tokens(sources: &Sources, tokens: &[Token]) -> Result<Unit, Vec<Dia
     Err(parser.errors)
 }
 
+/// Parses tokens that are one expression, such as the condition of an `#if`.
+pub(crate) fn parse_expression(sources: &Sources, tokens: &[Token]) -> Parsed<Expr> {
+    let mut parser = Parser::new(sources, tokens);
+    let expression = parser.expression()?;
+    if parser.at("") { Ok(expression) } else { Err(parser.expected("the end of the line")) }
+}
+
 #[derive(Clone, Copy)]
 struct Lexeme<'a> {
     kind: TokenKind,
@@ -37,6 +44,7 @@ struct Lexeme<'a> {
     text: &'a str,
     span: Span,
     breaks: u8,
+    row_major_by_default: bool,
 }
 
 struct Parser<'a> {
@@ -58,15 +66,17 @@ impl<'a> Parser<'a> {
     fn new(sources: &'a Sources, tokens: &[Token]) -> Self {
         let mut lexemes = Vec::with_capacity(tokens.len() + 1);
         let mut comments = Vec::new();
+        let mut row_major_by_default = false;
         for &token @ Token { kind, span, spelling, breaks, .. } in tokens {
             match kind {
                 TokenKind::Comment => comments.push((lexemes.len(), token)),
-                _ => lexemes.push(Lexeme { kind, text: sources.text(spelling), span, breaks }),
+                TokenKind::PackMatrix => row_major_by_default = sources.text(spelling) == "row_major",
+                _ => lexemes.push(Lexeme { kind, text: sources.text(spelling), span, breaks, row_major_by_default }),
             }
         }
         comments.reverse();
         let span = lexemes.last().map_or(Span::default(), |last| last.span);
-        lexemes.push(Lexeme { kind: TokenKind::Invalid, text: "", span, breaks: 0 });
+        lexemes.push(Lexeme { kind: TokenKind::Invalid, text: "", span, breaks: 0, row_major_by_default });
         let (type_names, errors) = Default::default();
         Self { lexemes, position: 0, comments, type_names, nesting: 0, height: 0, errors, gave_up: false }
     }
