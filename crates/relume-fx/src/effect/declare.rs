@@ -94,7 +94,7 @@ impl<'u> Loader<'u> {
         let mut annotations = self.annotations(&variable.annotations)?;
         let renamed = annotations.extract_if(.., |annotation| annotation.name == WGSL_NAME).last();
         let twin = renamed.as_ref().and_then(Annotation::as_str).unwrap_or(name);
-        let row_major = modifiers.contains(Modifiers::ROW_MAJOR);
+        let row_major = modifiers.is_row_major();
         let placement = Placement { registers: &variable.registers, row_major, in_block: true, span };
         let index = self.add_parameter(name, twin, ty, placement)?;
         let parameter = &mut self.effect.parameters[index];

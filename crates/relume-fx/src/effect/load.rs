@@ -62,7 +62,7 @@ impl Description {
         Self::from_block(name, text, false)
     }
 
-    fn from_block(name: &str, text: &str, all_registers_known: bool) -> Result<Self, Error> {
+    pub(super) fn from_block(name: &str, text: &str, all_registers_known: bool) -> Result<Self, Error> {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let module = Module::parse(name, text)?;
         let mut sources = Sources::default();
@@ -76,12 +76,13 @@ impl Description {
         for block in blocks {
             unit.items.extend(syntax::parse(&sources, whole.slice(block)).map_err(|all| sources.error(all))?.items);
         }
-        Loader { all_registers_known, ..Loader::new(name, sources, Some(&module)) }.run(&unit)
+        let loaded = Loader { all_registers_known, ..Loader::new(name, sources, Some(&module)) }.run(&unit)?;
+        Ok(Self { whole, ..loaded })
     }
 }
 
 impl<'u> Loader<'u> {
-    fn new(name: &str, sources: Sources, module: Option<&'u Module>) -> Self {
+    pub fn new(name: &str, sources: Sources, module: Option<&'u Module>) -> Self {
         let (objects, values) = (vec![Object::Null], vec![[0; 4]]);
         Self {
             effect: Description { name: name.to_owned(), sources, objects, values, ..Description::default() },
@@ -99,7 +100,7 @@ impl<'u> Loader<'u> {
         }
     }
 
-    fn run(mut self, unit: &'u Unit) -> Result<Description, Error> {
+    pub fn run(mut self, unit: &'u Unit) -> Result<Description, Error> {
         self.declare_items(&unit.items, None);
         self.attempt(Self::declare_module);
         // An error in a declaration would only cause more in what uses it.

@@ -20,6 +20,7 @@
 mod block;
 mod declare;
 mod define;
+mod input;
 mod layout;
 mod link;
 mod load;
@@ -32,6 +33,7 @@ mod technique;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use layout::{Row, Upload};
@@ -45,7 +47,7 @@ pub use technique::{Pass, Technique};
 
 use crate::evaluate::Scope;
 pub use crate::evaluate::{Member, Number, Scalar, Struct, Type};
-use crate::source::Sources;
+use crate::source::{Report, Sources, Span};
 pub use crate::syntax::{Dimension, Object as ObjectType, Shape};
 
 /// One of an effect's strings, textures, samplers, shaders or state objects.
@@ -88,6 +90,10 @@ pub struct Description {
     values: Vec<Row>,
     scope: Scope,
     sources: Sources,
+    /// The WGSL's place in `sources`.
+    whole: Span,
+    warnings: Vec<Report>,
+    files: Vec<PathBuf>,
 }
 
 impl Description {

@@ -162,7 +162,7 @@ impl Parsed {
     }
 }
 
-fn read_source(path: &Path, options: &Options) -> Result<(PathBuf, String), Error> {
+pub(crate) fn read_source(path: &Path, options: &Options) -> Result<(PathBuf, String), Error> {
     let refuse = |why: &dyn std::fmt::Display| Error::message(format!("cannot read `{}`: {why}", path.display()));
     let (found, bytes) = read_file(path, options.resolver.as_deref()).map_err(|cause| refuse(&cause))?;
     // The version tags of fx_2_0, of XNA's wrapper around it, of fx_5_0 and of a shader, and two containers.
