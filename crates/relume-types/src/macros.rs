@@ -58,11 +58,13 @@ macro_rules! named_enum {
 }
 
 /// A family of states: an enumeration that names them, one that carries their values, and a struct that holds them
-/// all. Each row is `Variant field: Type = default, number "NAME";`.
+/// all. Each row is `Variant field: Type = default, number "NAME";`, with `["VALUE" = number]` before the `;` for a
+/// name that the type lacks.
 macro_rules! state_table {
     ($(#[$state_meta:meta])* $state:ident, $(#[$type_meta:meta])* $state_type:ident $prefix:literal,
      $(#[$set_meta:meta])* $set:ident {
-        $($(#[$meta:meta])* $variant:ident $field:ident: $value:ty = $default:expr, $raw:literal $text:literal;)*
+        $($(#[$meta:meta])* $variant:ident $field:ident: $value:ty = $default:expr, $raw:literal $text:literal
+          $([$value_name:literal = $value_raw:literal])?;)*
     }) => {
         named_enum! { $(#[$type_meta])* $state_type $prefix { $($variant = $raw $text,)* } }
 
@@ -87,7 +89,10 @@ macro_rules! state_table {
 
             /// The number of a value or flag that this state takes, from Direct3D's name without its prefix.
             pub fn value_named(self, name: &str) -> Option<u32> {
-                match self { $(Self::$variant => <$value as $crate::state::StateValue>::named(name),)* }
+                match self { $(
+                        $(Self::$variant if name.eq_ignore_ascii_case($value_name) => Some($value_raw),)?
+                        Self::$variant => <$value as $crate::state::StateValue>::named(name),
+                    )* }
             }
         }
 

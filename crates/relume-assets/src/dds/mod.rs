@@ -195,16 +195,8 @@ pub(crate) fn write(image: &Image) -> Result<Vec<u8>> {
         header.extend([dxgi_code(format)?, dimension, only(is_cube, MISC_CUBE), array_size, 0]);
     }
 
-    let mut file: Vec<u8> =
-        MAGIC.iter().copied().chain(header[1..].iter().flat_map(|word| word.to_le_bytes())).collect();
-    let layers = if is_volume { 1 } else { count as usize };
-    for layer in 0..layers {
-        for level in image.levels() {
-            let length = level.len() / layers;
-            file.extend_from_slice(&level[layer * length..][..length]);
-        }
-    }
-    Ok(file)
+    let header: Vec<u8> = header[1..].iter().flat_map(|word| word.to_le_bytes()).collect();
+    Ok([MAGIC, &header, &image.layer_by_layer()].concat())
 }
 
 fn dxgi_code(format: Format) -> Result<u32> {

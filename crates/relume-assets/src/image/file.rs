@@ -115,8 +115,17 @@ impl Image {
     }
 }
 
-/// The most texels that one byte of a file can hold: deflate's 1,032 to 1, at one bit a texel.
-const TEXELS_PER_BYTE: u64 = 1032 * 8;
+/// The most texels that one byte of a file can hold, so that a damaged size is refused before it is allocated.
+fn texels_per_byte(codec: ImageFormat) -> u64 {
+    match codec {
+        // Deflate's 1,032 to 1, at one bit a texel.
+        ImageFormat::Png => 1032 * 8,
+        // One bit for each block of 8 by 8, with room for subsampling.
+        ImageFormat::Jpeg => 1024,
+        // Runs of 255 texels in two bytes, and rows that end early.
+        _ => 256,
+    }
+}
 
 fn decode_picture(bytes: &[u8]) -> Result<DynamicImage> {
     // TGA has no signature, so it is whatever has no other's.
@@ -125,13 +134,16 @@ fn decode_picture(bytes: &[u8]) -> Result<DynamicImage> {
     if !codec.reading_enabled() {
         return Err(ErrorKind::Unsupported(format!("the {codec:?} image format")).at(Position::Byte(0)));
     }
+    if codec == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
+        return Err(Error::malformed(bytes.len(), "the file ends inside its picture"));
+    }
     let mut cursor = Cursor::new(bytes);
     let mut reader = ImageReader::with_format(&mut cursor, codec);
     reader.limits(Limits::default());
     let decoded = reader.into_decoder().map(|decoder| {
         let (width, height) = decoder.dimensions();
         ImageKind::Flat.check_size([width, height, 1])?;
-        if u64::from(width) * u64::from(height) > bytes.len() as u64 * TEXELS_PER_BYTE {
+        if u64::from(width) * u64::from(height) > bytes.len() as u64 * texels_per_byte(codec) {
             return Err(ErrorKind::Malformed(format!("the file is too short for {width}x{height} texels")));
         }
         DynamicImage::from_decoder(decoder).map_err(|error| ErrorKind::Malformed(error.to_string()))
@@ -141,6 +153,20 @@ fn decode_picture(bytes: &[u8]) -> Result<DynamicImage> {
         _ => Err(ErrorKind::Malformed(format!("{error}"))),
     };
     decoded.unwrap_or_else(bad_header).map_err(|kind| kind.at(Position::Byte(cursor.position() as usize)))
+}
+
+/// Whether no end marker follows the segments of the header. The decoder would fill the rest with grey.
+fn jpeg_is_cut_short(file: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    // A segment may hold a thumbnail, which has an end marker of its own.
+    let mut rest = &file[2..];
+    while let &[0xFF, marker @ 0xC0..=0xFE, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|marker| marker == END_OF_IMAGE)
 }
 
 /// The texels of a plain 32-bit BMP whose spare byte is in use. D3DX reads that byte as alpha; `image` drops it.

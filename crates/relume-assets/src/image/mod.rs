@@ -153,6 +153,15 @@ impl Image {
         self.levels.get(level as usize)?.chunks_exact(self.format.byte_size(width, height)).nth(index as usize)
     }
 
+    /// All the bytes as a `.dds` file and the device order them: every level of one face or layer, then of the next.
+    #[must_use]
+    pub fn layer_by_layer(&self) -> Vec<u8> {
+        let layers = if self.kind == ImageKind::Volume { 1 } else { self.size[2] as usize };
+        let part =
+            |layer| self.levels.iter().map(move |level| &level[level.len() / layers * layer..][..level.len() / layers]);
+        (0..layers).flat_map(part).collect::<Vec<_>>().concat()
+    }
+
     /// A whole level as RGBA, the way a sampler reads it.
     ///
     /// # Errors

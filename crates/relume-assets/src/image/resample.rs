@@ -3,7 +3,7 @@
 //! The `image` crate's filters clamp to 0..1 and have no third axis, which rules out bump maps, floats and volumes.
 
 /// How texels are combined when an image changes size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(alias = "D3DX_FILTER")]
 pub enum Filter {
     /// No stretching: the image is cropped, or padded with transparent black.
@@ -11,6 +11,7 @@ pub enum Filter {
     /// The nearest texel.
     Point,
     /// The mean of the area that the new texel covers. D3DX's default for mips.
+    #[default]
     Box,
     /// A tent as wide as the larger of the two texels. D3DX's default for resizing.
     #[doc(alias = "Linear")]

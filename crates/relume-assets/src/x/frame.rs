@@ -8,6 +8,9 @@ use super::parser::{Lexer, Object, Parser, text};
 use super::{Frame, Instance, Scene};
 use crate::error::{ErrorKind, Result};
 
+/// The most vertices that a file may show, counting a mesh once for each frame that refers to it.
+pub const MAX_SHOWN_VERTICES: u64 = 1 << 27;
+
 /// Skipping these would lose geometry or motion without a word.
 const UNSUPPORTED: [&str; 3] = ["PatchMesh", "PatchMesh9", "CompressedAnimationSet"];
 
@@ -38,6 +41,11 @@ impl<'a, L: Lexer<'a>> Parser<'a, L> {
         let in_frames = self.scene.instances.iter().filter(|instance| instance.frame.is_some());
         let in_frames: FxHashSet<_> = in_frames.map(|instance| instance.mesh).collect();
         self.scene.instances.retain(|instance| instance.frame.is_some() || !in_frames.contains(&instance.mesh));
+        let shown = self.scene.instances.iter().map(|instance| self.scene.meshes[instance.mesh].positions.len() as u64);
+        if shown.sum::<u64>() > MAX_SHOWN_VERTICES {
+            let message = format!("the file's frames show more than {MAX_SHOWN_VERTICES} vertices");
+            return Err(self.error(ErrorKind::TooLarge(message)));
+        }
         Ok(self.scene)
     }
 

@@ -146,9 +146,18 @@ impl<'a, L: Lexer<'a>> Parser<'a, L> {
     }
 
     /// Reads whole vertices as `DWORD`s, and gives each element an attribute of its own.
-    fn interleaved(&mut self, mesh: &mut Mesh, elements: Vec<(Semantic, DeclType)>) -> Result<()> {
-        let stride: usize = elements.iter().map(|(_, decl_type)| decl_type.size() as usize).sum();
-        let (count, needed) = (self.count(1)?, (stride / 4).saturating_mul(mesh.positions.len()));
+    fn interleaved(&mut self, mesh: &mut Mesh, mut elements: Vec<(Semantic, DeclType)>) -> Result<()> {
+        let sizes = |elements: &[(Semantic, DeclType)]| {
+            let stride: usize = elements.iter().map(|(_, decl_type)| decl_type.size() as usize).sum();
+            (stride, (stride / 4).saturating_mul(mesh.positions.len()))
+        };
+        let count = self.count(1)?;
+        // A format may name the position and the normal, and leave their values to the mesh, as the SDK's skullocc.x does.
+        if count < sizes(&elements).1 {
+            let own = [DeclUsage::Position, DeclUsage::Normal].map(|usage| Semantic::new(usage, 0));
+            elements.retain(|(semantic, _)| !own.contains(semantic));
+        }
+        let (stride, needed) = sizes(&elements);
         if count != needed {
             return Err(self.malformed(format!("these vertices take {needed} DWORDs, and not {count}")));
         }

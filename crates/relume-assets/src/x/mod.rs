@@ -21,10 +21,12 @@ mod mszip;
 mod parser;
 mod scene;
 mod text;
+mod validate;
 
 use std::path::Path;
 
 use self::binary::BinaryLexer;
+pub use self::frame::MAX_SHOWN_VERTICES;
 pub use self::parser::MAX_DEPTH;
 use self::parser::Parser;
 pub use self::scene::*;

@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec3};
 use relume_types::{DeclType, Semantic};
 use rustc_hash::FxHashMap;
 
-/// A whole `.x` file. Every index in it is in range.
+/// A whole `.x` file. Every index in one that was read is in range; [`Scene::validate`] checks any other.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     /// The frames. A parent comes before its children.

@@ -118,6 +118,9 @@ impl<'u> Loader<'u> {
             Parameter { name, ty: ty.clone(), semantic: None, annotations, shared: false, buffer: None, first_word };
         effect.parameters.push(parameter);
         self.placements.push(placement);
+        if !placement.registers.is_empty() && !ty.is_numeric() {
+            self.registered_objects.push(index);
+        }
         if !matches!(ty.innermost(), Type::Object(_)) {
             self.twins.insert(twin.to_owned(), index);
         }
@@ -197,11 +200,11 @@ impl<'u> Loader<'u> {
             _ => {}
         }
         let named = super::state::object(&self.evaluator().evaluate(expr)?, syntax::Object::String, expr.span)?;
-        let initializer = self.pending_objects.iter().find_map(|(id, _, initializer)| match &initializer.kind {
-            ExprKind::Literal(Literal::String(text)) if *id == named => Some(text.clone()),
-            _ => None,
-        });
-        Ok(initializer.unwrap_or_default())
+        let place = self.pending_objects.binary_search_by_key(&named.index(), |(id, ..)| id.index());
+        Ok(match place.map(|at| &self.pending_objects[at].2.kind) {
+            Ok(ExprKind::Literal(Literal::String(text))) => text.clone(),
+            _ => String::new(),
+        })
     }
 
     /// Matches the WGSL's parameters with the block's, and adds those that it lacks.

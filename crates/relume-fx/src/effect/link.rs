@@ -168,7 +168,7 @@ impl Loader<'_> {
         };
         let mut order: Vec<_> = samplings.iter().map(twins).enumerate().collect();
         order.sort_by_key(|(_, (sampler, texture))| sampler.or(*texture).map(|twin| twin.id.0));
-        let mut free = Free::new(SAMPLERS_PER_STAGE, self.reserved_slots(samplings, compilation), compilation.stage);
+        let mut free = Free::new(SAMPLERS_PER_STAGE, self.reserved_slots(compilation), compilation.stage);
         let mut bindings: Vec<(usize, Binding)> = Vec::new();
         for (at, (sampler, texture)) in order {
             let texture = texture.filter(|twin| matches!(self.effect.objects[twin.id.index()], Object::Texture(_)));
@@ -193,14 +193,13 @@ impl Loader<'_> {
     }
 
     /// The slots that `register`s name. Microsoft's compiler keeps clear of those of unused samplers too.
-    fn reserved_slots(&self, samplings: &[Sampling], compilation: &Compilation) -> Vec<Range<u32>> {
+    fn reserved_slots(&self, compilation: &Compilation) -> Vec<Range<u32>> {
         let class = if compilation.model < 4 { "s" } else { "t" };
-        let reserved = |(index, parameter): (usize, &super::Parameter)| {
+        let reserved = |&index: &usize| {
             let first = self.register(index, class, compilation)?.index;
-            Some(first..first.saturating_add(parameter.ty.components() as u32))
+            Some(first..first.saturating_add(self.effect.parameters[index].ty.components() as u32))
         };
-        let all = self.effect.parameters.iter().enumerate().filter_map(reserved);
-        all.filter(|_| !samplings.is_empty()).collect()
+        self.registered_objects.iter().filter_map(reserved).collect()
     }
 }
 

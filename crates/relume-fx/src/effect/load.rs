@@ -23,11 +23,13 @@ pub(super) struct Loader<'u> {
     pub all_registers_known: bool,
     /// How each parameter was declared.
     pub placements: Vec<Placement<'u>>,
+    /// The objects that name a register.
+    pub registered_objects: Vec<usize>,
     /// Numeric parameters, by the name of their twin.
     pub twins: FxHashMap<String, usize>,
     /// Textures and samplers, by the name of their twin.
     pub object_twins: FxHashMap<String, ObjectTwin>,
-    /// Objects that wait for the second round.
+    /// Objects that wait for the second round, in the order of their ids.
     pub pending_objects: Vec<(ObjectId, syntax::Object, &'u Expr)>,
     pub pending_techniques: Vec<(Option<&'u Group>, &'u syntax::Technique)>,
     pub compiled: FxHashMap<Compilation, ObjectId>,
@@ -89,6 +91,7 @@ impl<'u> Loader<'u> {
             module,
             all_registers_known: false,
             placements: Vec::new(),
+            registered_objects: Vec::new(),
             twins: FxHashMap::default(),
             object_twins: FxHashMap::default(),
             pending_objects: Vec::new(),

@@ -135,6 +135,11 @@ impl Description {
         (0..self.objects.len() as u32).map(ObjectId).filter_map(|id| Some((id, self.program(id)?)))
     }
 
+    /// The initial values of the numbers within a part.
+    pub fn numbers(&self, part: Part) -> Vec<Number> {
+        part.ty.numbers(&self.words()[part.words()])
+    }
+
     /// The text of a part that is a `string`.
     pub fn string(&self, part: Part) -> Option<&str> {
         match &self.objects[self.object(part)?.index()] {

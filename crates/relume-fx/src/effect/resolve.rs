@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         for assignment in assignments.iter().filter(|assignment| with_texture || !is_texture(assignment)) {
             self.assign(assignment.target.in_slot(slot), assignment)?;
         }
-        if is_direct3d10 || assignments.iter().any(|assignment| matches!(assignment.target, Target::Filter(_))) {
+        if is_direct3d10 {
             for &default in state_objects::SAMPLER_DEFAULTS {
                 let is_set =
                     |state: &State| matches!(state, State::Sampler(_, set) if set.state_type() == default.state_type());

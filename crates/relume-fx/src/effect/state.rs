@@ -155,6 +155,10 @@ pub(super) fn states(target: Target, value: &Value, span: Span, emit: &mut impl 
     let first = value.numbers[0];
     let invalid = |name: &str| Fault::of_value(format!("{first} is not a value of `{name}`"), span);
     emit(match target {
+        // Microsoft's compiler lets this through, and authors who write it mean `None`.
+        Target::Render(RenderStateType::CullMode) if !first.to_bool() => {
+            State::Render(RenderState::CullMode(Cull::None))
+        }
         Target::Render(state) => State::Render(
             RenderState::from_raw(state, raw(value, state.value_kind())).ok_or_else(|| invalid(state.name()))?,
         ),

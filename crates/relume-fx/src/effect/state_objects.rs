@@ -160,7 +160,8 @@ pub(super) fn value_named(target: Target, name: &str) -> Option<u32> {
         Target::Render(R::ZWriteEnable) => look_up(&[("Zero", 0), ("All", 1)], name),
         Target::Filter(_) => match name.to_ascii_uppercase().strip_prefix("COMPARISON_") {
             Some(name) => look_up(FILTERS, name).map(|filter| filter | COMPARISON),
-            None => look_up(FILTERS, name),
+            // In `fx_2_0`, Microsoft's compiler takes one of Direct3D 9's filters for all three.
+            None => look_up(FILTERS, name).or(look_up(&[("Point", 0x00), ("Linear", 0x15)], name)),
         },
         _ => None,
     }

@@ -104,10 +104,20 @@ fn samplers_bring_their_states_and_textures() {
 }
 
 #[test]
+fn filter_sets_three_states_and_no_others_below_shader_model_4() {
+    let block = "sampler first = sampler_state { Filter = Linear; }; technique { pass { PixelShader = textured; } }";
+    let filters = [SamplerState::MinFilter, SamplerState::MagFilter, SamplerState::MipFilter];
+    let mut set = states(block);
+    set.retain(|state| matches!(state, State::Sampler(..)));
+    assert_eq!(set, filters.map(|state| State::Sampler(Sampler::Pixel(0), state(Filter::Linear))));
+}
+
+#[test]
 fn states_take_the_spellings_of_microsofts_compiler() {
     use RenderState as R;
     let cases = [
         ("CULLMODE = d3dcull_cw;", State::Render(R::CullMode(Cull::Clockwise))),
+        ("CullMode = 0;", State::Render(R::CullMode(Cull::None))),
         ("ZEnable = FALSE;", State::Render(R::ZEnable(false))),
         ("FogStart = 10;", State::Render(R::FogStart(10.0))),
         ("ColorWriteEnable = Red | 4;", State::Render(R::ColorWriteEnable(ColorWrite::RED | ColorWrite::BLUE))),

@@ -3,12 +3,7 @@ use crate::effect::{Description, Number};
 /// The components that `declarations` gives the parameter `x`.
 fn x(declarations: &str) -> Result<Vec<f32>, String> {
     let effect = Description::from_wgsl("x.wgsl", &format!("/*fx {declarations} */")).map_err(|e| e.to_string())?;
-    let part = effect.find("x").unwrap();
-    let (mut words, mut floats) = (effect.initial_values().as_flattened()[part.words()].iter(), Vec::new());
-    part.ty.for_each_component(|scalar| {
-        floats.push(Number::from_bits(scalar.unwrap(), *words.next().unwrap()).to_float())
-    });
-    Ok(floats)
+    Ok(effect.numbers(effect.find("x").unwrap()).into_iter().map(Number::to_float).collect())
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Number;
 use crate::syntax::{self, Object, Shape};
 
 /// The type of one 32-bit component. `half` and `double` are stored as `float`.
@@ -155,6 +156,15 @@ impl Type {
             Self::Numeric(scalar, shape) => (0..shape.components()).for_each(|_| visit(Some(scalar))),
             _ => visit(None),
         });
+    }
+
+    /// The numbers of a value that is stored as `words`. Its objects are left out.
+    pub fn numbers(&self, words: &[u32]) -> Vec<Number> {
+        let (mut words, mut numbers) = (words.iter(), Vec::new());
+        self.for_each_component(|of| {
+            numbers.extend(of.zip(words.next()).map(|(of, &bits)| Number::from_bits(of, bits)))
+        });
+        numbers
     }
 
     /// A member's first component and its type.

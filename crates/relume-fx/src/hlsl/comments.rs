@@ -15,7 +15,7 @@ fn lines(comment: Span, sources: &Sources) -> Vec<String> {
         let line = format!("//{line}").replace(is_special, " ").replace("/*", "/ *").replace("*/", "* /");
         line.trim_end_matches(|c: char| c.is_whitespace() || c == '\\').to_owned()
     };
-    let mut lines: Vec<_> = inside.lines().map(safe).skip_while(|line| is_block && line == "//").collect();
+    let mut lines: Vec<_> = inside.split('\n').map(safe).skip_while(|line| is_block && line == "//").collect();
     while lines.pop_if(|line| is_block && line == "//").is_some() {}
     lines
 }

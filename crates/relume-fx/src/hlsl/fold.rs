@@ -50,7 +50,7 @@ impl Expr {
                 first[definition.fields[*field].offset.numbers..][..count].to_vec()
             }
             ExprKind::Index(_, index) => first.chunks(count).nth(index.value.as_ref()?[0] as usize)?.to_vec(),
-            ExprKind::Swizzle(_, picks) => picks.iter().map(|&pick| first[pick]).collect(),
+            ExprKind::Swizzle(_, picks, _) => picks.iter().map(|&pick| first[pick]).collect(),
             ExprKind::Convert(_) if count > MAX_SPREAD && first.len() == 1 => return None,
             ExprKind::Convert(from) => {
                 let scalars = from.ty.scalars();

@@ -60,8 +60,8 @@ pub(super) struct Variable<'a> {
     pub objects: Vec<ObjectRef>,
     /// Whether anything but its initialiser stores to it.
     pub is_written: bool,
-    /// Whether a `for` declares it and it is used after that loop.
-    pub outlives_loop: bool,
+    /// Whether a `for` or a `case` declares it, and it is used after that loop or case.
+    pub outlives_block: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -137,6 +137,8 @@ pub(super) struct Function<'a> {
     pub parameters: Vec<VariableId>,
     pub slots: Vec<SlotId>,
     pub result: Ty,
+    /// The textures and samplers in its result.
+    pub returned: Vec<SlotId>,
     pub body: Option<Vec<Statement<'a>>>,
     pub uses: Uses,
     /// Whether a call may do more than give a value and fill its `out` arguments.
@@ -167,6 +169,17 @@ pub(super) enum StatementKind<'a> {
     Return(Option<Expr>),
 }
 
+impl StatementKind<'_> {
+    /// The variables that it adds to the scope that it is in.
+    pub fn declared(&self) -> Vec<VariableId> {
+        match self {
+            Self::Declare(variables) => variables.iter().map(|(id, _)| *id).collect(),
+            Self::Loop(parts) => parts.start.declared(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 pub(super) struct Loop<'a> {
     pub start: StatementKind<'a>,
     pub condition: Option<Expr>,
@@ -195,7 +208,7 @@ pub(super) enum ExprKind {
     Member(Box<Expr>, usize),
     Index(Box<Expr>, Box<Expr>),
     /// Components of a vector or a matrix, by their flattened positions.
-    Swizzle(Box<Expr>, Vec<usize>),
+    Swizzle(Box<Expr>, Vec<usize>, Letters),
     Convert(Box<Expr>),
     /// A value from its fields, elements or rows. A vector's parts may be vectors.
     Build(Vec<Expr>),
@@ -220,6 +233,22 @@ pub(super) enum ExprKind {
     /// A stream's `Append`, with where the vertex's parts go.
     Append(Box<Expr>, Rc<[Port]>),
     RestartStrip,
+}
+
+/// The names that the author gave the components of a vector.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Letters {
+    Xyzw,
+    Rgba,
+}
+
+impl Letters {
+    pub fn all(self) -> &'static str {
+        match self {
+            Self::Xyzw => "xyzw",
+            Self::Rgba => "rgba",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -260,7 +289,7 @@ impl ExprKind {
         use ExprKind as E;
         match self {
             E::Literal | E::Variable(_) | E::RestartStrip => &[],
-            E::Member(a, _) | E::Index(a, _) | E::Swizzle(a, _) | E::Convert(a) | E::Unary(_, a) => {
+            E::Member(a, _) | E::Index(a, _) | E::Swizzle(a, ..) | E::Convert(a) | E::Unary(_, a) => {
                 std::slice::from_ref(a)
             }
             E::Postfix(a) | E::Let(_, a) | E::Append(a, _) => std::slice::from_ref(a),
@@ -277,7 +306,7 @@ impl Expr {
     pub fn root(&self) -> Option<VariableId> {
         match &self.kind {
             ExprKind::Variable(variable) => Some(*variable),
-            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => base.root(),
+            ExprKind::Member(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, ..) => base.root(),
             ExprKind::Convert(base) => base.root(),
             _ => None,
         }

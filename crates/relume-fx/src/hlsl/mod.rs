@@ -20,6 +20,8 @@ mod comments;
 mod fold;
 mod intrinsics;
 mod ir;
+#[cfg(test)]
+mod tests;
 mod ty;
 mod usage;
 mod write;
@@ -28,7 +30,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use crate::preprocess::Resolver;
-use crate::preprocess::{preprocess, read_file};
+use crate::preprocess::{MacroUses, preprocess, read_file};
 use crate::source::{Diagnostic, Error, Report, Sources, Span, decode};
 use crate::syntax::{self, Compile, Ident, Unit};
 
@@ -112,6 +114,7 @@ pub(crate) struct Parsed {
     root: Span,
     /// The comments at the top of the file.
     heading: String,
+    macro_uses: MacroUses,
     warnings: Vec<Diagnostic>,
     files: Vec<PathBuf>,
 }
@@ -129,14 +132,23 @@ impl Parsed {
         let heading =
             unit.items.first_mut().map_or(String::new(), |first| comments::take_heading(&mut first.trivia, &sources));
         let files = matches!(input, Input::File(_)).then_some(path).into_iter().chain(preprocessed.includes).collect();
-        Ok(Self { sources, unit, root, heading, warnings: preprocessed.warnings, files })
+        Ok(Self {
+            sources,
+            unit,
+            root,
+            heading,
+            macro_uses: preprocessed.macro_uses,
+            warnings: preprocessed.warnings,
+            files,
+        })
     }
 
     /// Translates the file as an effect, or only the `lone` shader.
     pub fn translate(&self, lone: Option<&Compile>) -> Result<Translation, Error> {
         let sources = &self.sources;
         let fail = |error: Diagnostic| sources.error([error]);
-        let (program, compiled) = check::check(&self.unit, lone).map_err(|errors| sources.error(errors))?;
+        let (program, compiled, doubts) =
+            check::check(&self.unit, &self.macro_uses, lone).map_err(|errors| sources.error(errors))?;
         let is_own = |span: Span| lone.is_none() && span.start <= self.root.end;
         let usage = usage::analyze(&program, is_own).map_err(fail)?;
         let written = write::write(&program, &usage, sources, compiled.has_other_stages).map_err(fail)?;
@@ -154,6 +166,7 @@ impl Parsed {
             .warnings
             .iter()
             .cloned()
+            .chain(doubts)
             .chain(refusals)
             .take(MAX_WARNINGS)
             .map(|warning| sources.report(warning))

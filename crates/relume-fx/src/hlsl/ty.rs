@@ -113,6 +113,11 @@ impl Ty {
         if let Ty::Numeric(_, shape) = self { Ty::Numeric(scalar, *shape) } else { self.clone() }
     }
 
+    /// The type inside all of its array sizes.
+    pub fn innermost(&self) -> &Ty {
+        if let Ty::Array(element, _) = self { element.innermost() } else { self }
+    }
+
     /// What `[i]` gives, and how many there are.
     pub fn element(&self) -> Option<(Ty, usize)> {
         match *self {
@@ -197,10 +202,7 @@ pub(super) fn common_shape(left: Shape, right: Shape) -> Option<Shape> {
     Some(match (left, right) {
         (Shape::Scalar, shape) | (shape, Shape::Scalar) => shape,
         (one, shape) | (shape, one) if one.components() == 1 => shape,
-        (Shape::Matrix(a, b), Shape::Matrix(c, d)) if (a <= c && b <= d) || (a >= c && b >= d) => {
-            Shape::Matrix(a.min(c), b.min(d))
-        }
-        (Shape::Matrix(..), Shape::Matrix(..)) => return None,
+        (Shape::Matrix(a, b), Shape::Matrix(c, d)) => Shape::Matrix(a.min(c), b.min(d)),
         _ if left.components() == right.components() => left,
         _ if is_line(left) && is_line(right) => std::cmp::min_by_key(left, right, |shape| shape.components()),
         _ => return None,

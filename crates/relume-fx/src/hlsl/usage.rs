@@ -65,7 +65,9 @@ pub(super) fn analyze(program: &Program, is_own: impl Fn(Span) -> bool) -> Resul
     for &(declared, _) in &program.order {
         let (node, name) = match declared {
             Declared::Function(id) => (Node::Function(id), &program.functions[id].name),
-            Declared::Variable(id) if program.variables[id].storage == Storage::Static => {
+            Declared::Variable(id)
+                if let Variable { storage: Storage::Static, syntax: Some(_), .. } = program.variables[id] =>
+            {
                 (Node::Global(id), &program.variables[id].name)
             }
             _ => continue,

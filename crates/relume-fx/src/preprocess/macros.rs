@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Outcome, Preprocessor, error};
+use super::{Definition, OpenFile, Outcome, Preprocessor, error};
 use crate::source::Span;
-use crate::syntax::{Token, TokenKind, lex};
+use crate::syntax::{Ident, Token, TokenKind, Trivia, lex};
 
 /// The most tokens that macros may make or take as arguments, in all.
 const MAX_MACRO_TOKENS: usize = 1_000_000;
@@ -16,6 +16,8 @@ pub(super) struct Macro {
     /// How many it takes, or `None` if it is used without parentheses.
     parameters: Option<usize>,
     body: Vec<Part>,
+    /// For one that may be a constant, which keeps its name in the translation.
+    operand: Option<Rc<Definition>>,
     /// A macro is not expanded inside its own expansion.
     expanding: Cell<bool>,
 }
@@ -119,9 +121,25 @@ impl Preprocessor<'_> {
             };
             body.push(part);
         }
-        let definition = Macro { parameters: has_parameters.then_some(names.len()), body, expanding: false.into() };
-        self.macros.insert(self.text(name).into(), Rc::new(definition));
+        let operand = (!has_parameters && self.is_operand(rest)).then(|| {
+            let trailing = self.open.last().and_then(OpenFile::last_comment).into_iter().collect();
+            let name = Ident { name: self.text(name).into(), span: name.span };
+            Rc::new(Definition { name, trivia: Trivia { trailing, ..Trivia::default() } })
+        });
+        let parameters = has_parameters.then_some(names.len());
+        self.macros
+            .insert(self.text(name).into(), Rc::new(Macro { parameters, body, operand, expanding: false.into() }));
         Ok(())
+    }
+
+    /// Whether a macro's text is a number, or is in parentheses, or is a constructor.
+    fn is_operand(&self, text: &[Token]) -> bool {
+        match *text {
+            [only] => only.kind == TokenKind::Number,
+            [sign, number] => self.is(sign, "-") && number.kind == TokenKind::Number,
+            [first, second, .., last] => (self.is(first, "(") || self.is(second, "(")) && self.is(last, ")"),
+            _ => false,
+        }
     }
 
     pub(super) fn expand_files(&mut self) -> Outcome<Vec<Token>> {
@@ -163,12 +181,7 @@ impl Preprocessor<'_> {
     fn built_in(&mut self, word: Token, input: &mut Input) -> Outcome<Token> {
         Ok(match self.text(word) {
             "defined" if input.origin == Origin::Directive => self.defined(word, || Some(input.pop()?.token))?,
-            "__LINE__" => {
-                // Finding a line reads the file up to it.
-                let line = self.sources.line(word.span);
-                self.count(line / 16, word)?;
-                self.made_token(TokenKind::Number, line.to_string(), word)
-            }
+            "__LINE__" => self.made_token(TokenKind::Number, self.sources.line(word.span).to_string(), word),
             "__FILE__" => self.made_token(TokenKind::String, format!("{:?}", self.sources.name(word.span)), word),
             _ => word,
         })
@@ -191,6 +204,9 @@ impl Preprocessor<'_> {
         let mut expansion = self.substitute(called, name, &arguments, depth)?;
         if let Some(first) = expansion.first_mut() {
             (first.token.breaks, first.token.spaced) = (name.breaks, name.spaced);
+        }
+        if let Some(definition) = called.operand.as_ref().filter(|_| name.span == name.spelling) {
+            self.macro_uses.insert(name.span, definition.clone());
         }
         called.expanding.set(true);
         input.pending.push(Pending::EndOf(called.clone()));
@@ -227,7 +243,9 @@ impl Preprocessor<'_> {
                 }
                 _ if next.token.kind == TokenKind::Comment => {}
                 _ => {
-                    depth += i32::from(text == "(") - i32::from(text == ")");
+                    // Unlike C's, Microsoft's preprocessor keeps the commas between braces inside one argument.
+                    depth =
+                        (depth + i32::from(matches!(text, "(" | "{")) - i32::from(matches!(text, ")" | "}"))).max(0);
                     current.push(next);
                 }
             }

@@ -15,7 +15,7 @@ pub(crate) use files::read_file;
 
 use crate::hlsl::Options;
 use crate::source::{Diagnostic, Sources, Span};
-use crate::syntax::{Token, TokenKind, lex};
+use crate::syntax::{Ident, Token, TokenKind, Trivia, lex};
 
 /// An error ends preprocessing: what follows a missing include would only mislead.
 type Outcome<T> = Result<T, Box<Diagnostic>>;
@@ -30,6 +30,17 @@ pub(crate) struct Preprocessed {
     pub warnings: Vec<Diagnostic>,
     /// The path of each include, once.
     pub includes: Vec<PathBuf>,
+    pub macro_uses: MacroUses,
+}
+
+/// The places where a macro without parameters stands for one operand, such as a number.
+pub(crate) type MacroUses = FxHashMap<Span, Rc<Definition>>;
+
+/// What a reader of the translation is told of a macro.
+pub(crate) struct Definition {
+    pub name: Ident,
+    /// The comments on its line.
+    pub trivia: Trivia,
 }
 
 /// Preprocesses the file at `root`, whose path is `path`.
@@ -42,6 +53,7 @@ pub(crate) fn preprocess(sources: &mut Sources, root: Span, path: &Path, options
         includes: files::Includes::default(),
         once: FxHashSet::default(),
         macro_tokens: 0,
+        macro_uses: MacroUses::default(),
         warnings: Vec::new(),
     };
     for (name, value) in &options.defines {
@@ -51,7 +63,8 @@ pub(crate) fn preprocess(sources: &mut Sources, root: Span, path: &Path, options
         preprocessor.define(&line, span)?;
     }
     let tokens = preprocessor.expand_files()?;
-    Ok(Preprocessed { tokens, warnings: preprocessor.warnings, includes: preprocessor.includes.paths })
+    let Preprocessor { warnings, includes, macro_uses, .. } = preprocessor;
+    Ok(Preprocessed { tokens, warnings, includes: includes.paths, macro_uses })
 }
 
 struct Preprocessor<'a> {
@@ -65,6 +78,7 @@ struct Preprocessor<'a> {
     once: FxHashSet<PathBuf>,
     /// The tokens that macros have made or moved so far.
     macro_tokens: usize,
+    macro_uses: MacroUses,
     warnings: Vec<Diagnostic>,
 }
 
@@ -84,6 +98,11 @@ impl OpenFile {
 
     fn is_skipping(&self) -> bool {
         self.conditionals.last().is_some_and(|conditional| !conditional.active)
+    }
+
+    /// The comment that ends the line just taken.
+    fn last_comment(&self) -> Option<Span> {
+        self.tokens[..self.position].last().filter(|token| token.kind == TokenKind::Comment).map(|token| token.spelling)
     }
 
     /// Takes the rest of the line, without its comments.

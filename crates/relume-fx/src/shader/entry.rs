@@ -137,7 +137,7 @@ impl Module {
     }
 
     fn function_for(&self, name: &str, stage: Stage) -> Result<&naga::Function, String> {
-        let Some(entry) = self.ir.entry_points.iter().find(|entry| entry.name == name) else {
+        let Some(entry) = self.entry_points.get(name).map(|&at| &self.ir.entry_points[at]) else {
             return match self.plain_function(name) {
                 None => Err("there is no function of that name".to_owned()),
                 Some(_) if stage == Stage::Pixel => Err("it lacks `@fragment`".to_owned()),

@@ -54,6 +54,8 @@ pub struct Module {
     pub(super) tokens: Tokens,
     pub(super) items: FxHashMap<String, Range<usize>>,
     pub(super) globals: FxHashMap<String, Global>,
+    /// Each entry point's place among naga's.
+    pub(super) entry_points: FxHashMap<String, usize>,
     pub(super) parameter_numbers: FxHashMap<String, usize>,
     parameters: Vec<Parameter>,
     textures: Vec<Texture>,
@@ -81,6 +83,7 @@ impl Module {
         let tokens = Tokens::new(text);
         let mut module = Self {
             name: name.to_owned(),
+            entry_points: ir.entry_points.iter().map(|entry| entry.name.clone()).zip(0..).collect(),
             ir,
             items: tokens.items(),
             tokens,

@@ -3,7 +3,7 @@
 mod diagnostic;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use diagnostic::{Diagnostic, Error, Report, Severity};
 
@@ -41,6 +41,8 @@ struct File {
     text: Arc<str>,
     start: u32,
     included_from: Option<Span>,
+    /// Where each line ends, found when a line is first asked for.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl File {
@@ -64,7 +66,7 @@ impl Sources {
         let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
         let text = text.into();
         let span = Span { start, end: start + text.len() as u32 };
-        self.files.push(File { name: name.into(), text, start, included_from });
+        self.files.push(File { name: name.into(), text, start, included_from, line_ends: OnceLock::new() });
         span
     }
 
@@ -80,7 +82,10 @@ impl Sources {
 
     /// The line on which `span` starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        self.file(span).map_or(0, |file| file.text[..file.range(span).start].matches('\n').count() + 1)
+        let Some(file) = self.file(span) else { return 0 };
+        let line_ends = file.line_ends.get_or_init(|| file.text.match_indices('\n').map(|(at, _)| at).collect());
+        let start = file.range(span).start;
+        line_ends.partition_point(|&end| end < start) + 1
     }
 
     fn file(&self, span: Span) -> Option<&File> {

@@ -12,7 +12,7 @@ state_table! {
     /// The values of all render states.
     RenderStates {
         /// Tests and writes depth. A device without a depth buffer starts with it off.
-        ZEnable z_enable: bool = true, 7 "ZENABLE";
+        ZEnable z_enable: bool = true, 7 "ZENABLE" ["USEW" = 2];
         /// What of a triangle is drawn.
         FillMode fill_mode: Fill = Fill::Solid, 8 "FILLMODE";
         /// How colours vary across a primitive.
@@ -248,6 +248,15 @@ impl RenderStates {
             self.color_write_enable, self.color_write_enable1, self.color_write_enable2, self.color_write_enable3,
             self.color_write_enable4, self.color_write_enable5, self.color_write_enable6, self.color_write_enable7,
         ]
+    }
+
+    /// Gives every render target the same write mask.
+    #[rustfmt::skip]
+    pub const fn set_color_writes(&mut self, mask: ColorWrite) {
+        [
+            self.color_write_enable, self.color_write_enable1, self.color_write_enable2, self.color_write_enable3,
+            self.color_write_enable4, self.color_write_enable5, self.color_write_enable6, self.color_write_enable7,
+        ] = [mask; 8];
     }
 
     /// The wrapping of each texture coordinate.

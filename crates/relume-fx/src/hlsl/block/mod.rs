@@ -9,10 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::check::Compiled;
-use super::comments;
 use super::ir::{Program, Stage, Storage};
 use super::usage::Usage;
 use super::write::Written;
+use super::{MAX_WARNINGS, comments};
 use crate::source::{Diagnostic, Sources, Span};
 use crate::syntax::{Compile, Expr, ExprKind, Item, ItemKind, Modifiers, Trivia, TypeKind, Unit, Variable};
 use print::{Additions, Printer, braces, quote};
@@ -77,7 +77,7 @@ impl Block<'_> {
     fn refuse(&self, what: &str, span: Span, warnings: &mut Vec<Diagnostic>) -> String {
         let warning = Diagnostic::warning(format!("{what} is not supported"), span)
             .with_note("the techniques that use it cannot run");
-        if !warnings.contains(&warning) {
+        if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }
         let file = std::path::Path::new(self.sources.name(span)).file_name().unwrap_or_default().display();

@@ -1,9 +1,9 @@
 //! Variables and their parts: names, members, swizzles and indices, to read or to write.
 
 use super::{Checked, Checker, error, unsupported};
-use crate::hlsl::ir::{Expr, ExprKind, ObjectRef, Storage, VariableId};
+use crate::hlsl::ir::{Expr, ExprKind, Letters, ObjectRef, Storage, VariableId};
 use crate::hlsl::ty::Ty;
-use crate::source::Span;
+use crate::source::{Diagnostic, Span};
 use crate::syntax::{self, Ident, Modifiers, Object, Scalar, Shape};
 
 /// The most ways in which the textures and samplers of one call may be picked at run time.
@@ -38,6 +38,13 @@ impl<'a> Checker<'a> {
         match found {
             Some(id) => self.variable(id, span),
             None if name == "NULL" => Ok(Expr::constant(Scalar::Int, 0.0)),
+            // A variable is in scope in its own initialiser, where it has no value yet.
+            None if let Some((own, ty)) = &self.initializing
+                && **own == *name
+                && ty.size().objects == 0 =>
+            {
+                Ok(Expr::new(ExprKind::Literal, ty.clone()))
+            }
             None => error(format!("`{name}` is not declared"), span),
         }
     }
@@ -47,13 +54,8 @@ impl<'a> Checker<'a> {
         if variable.modifiers.contains(Modifiers::GROUPSHARED) {
             return unsupported("`groupshared`", span);
         }
-        let mut element = &variable.ty;
-        while let Ty::Array(inner, _) = element {
-            element = inner;
-        }
-        if let Ty::Object(object @ (Object::Other(_) | Object::StructuredBuffer | Object::ByteAddressBuffer), _) =
-            element
-        {
+        let element = variable.ty.innermost();
+        if let Ty::Object(object @ Object::Other(_), _) = element {
             return unsupported(
                 if *element == Ty::INTERFACE { "class linkage".to_owned() } else { format!("`{}`", object.name()) },
                 span,
@@ -62,7 +64,7 @@ impl<'a> Checker<'a> {
         if matches!(variable.storage, Storage::Uniform(_) | Storage::Static) {
             self.uses.globals.push(id);
         }
-        variable.outlives_loop |= self.body.loop_variables.contains(&id);
+        variable.outlives_block |= self.body.lingering.contains(&id);
         let value = variable.value.clone().or_else(|| self.defaults.get(&id).filter(|_| self.in_array_size).cloned());
         Ok(Expr { value, objects: variable.objects.clone(), ..Expr::new(ExprKind::Variable(id), variable.ty.clone()) })
     }
@@ -71,32 +73,55 @@ impl<'a> Checker<'a> {
         let base = self.expr(base)?;
         let ty = base.ty.clone();
         let member = match ty {
-            Ty::Numeric(_, shape) => swizzle_picks(shape, &name.name).map(|picks| swizzle(base, picks)),
-            Ty::Array(_, count) if &*name.name == "Length" => Some(Expr::constant(Scalar::Uint, count as f64)),
-            Ty::Object(..) if &*name.name == "Length" => return self.texture_length(&base, name.span),
-            Ty::Object(Object::Texture(_), _) if matches!(&*name.name, "mips" | "sample") => {
-                return unsupported(format!("`.{}[][]` (use `Load`)", name.name), name.span);
+            Ty::Numeric(_, shape) => {
+                let letters = if name.name.starts_with(['r', 'g', 'b', 'a']) { Letters::Rgba } else { Letters::Xyzw };
+                swizzle_picks(shape, &name.name, letters).map(|picks| spelled_swizzle(base, picks, letters))
             }
+            Ty::Array(_, count) if &*name.name == "Length" => Some(Expr::constant(Scalar::Uint, count as f64)),
+            Ty::Object(Object::StructuredBuffer, _) if &*name.name == "Length" => {
+                return self.element_count(&base, name.span);
+            }
+            Ty::Object(..) if &*name.name == "Length" => return self.texture_length(&base, name.span),
+
             _ => field(base, &name.name),
         };
         member.map_or_else(|| error(format!("`{ty}` has no member `{}`", name.name), name.span), Ok)
     }
 
-    pub(super) fn index(&mut self, base: Expr, index: Expr, span: Span) -> Checked<Expr> {
-        if let Ty::Object(..) = base.ty {
+    pub(super) fn indexed(&mut self, base: &'a syntax::Expr, index: &'a syntax::Expr, span: Span) -> Checked<Expr> {
+        if let syntax::ExprKind::Index(inner, level) = &base.kind
+            && let syntax::ExprKind::Member(texture, name) = &inner.kind
+            && matches!(&*name.name, "mips" | "sample")
+            && matches!(texture.kind, syntax::ExprKind::Name(_))
+            && let texture @ Expr { ty: Ty::Object(..), .. } = self.expr(texture)?
+        {
+            let (level, position) = (self.expr(level)?, self.expr(index)?);
+            return self.load_at_level(texture, position, level, span);
+        }
+        let (base, index) = (self.expr(base)?, self.expr(index)?);
+        self.index(base, index, span)
+    }
+
+    fn index(&mut self, base: Expr, index: Expr, span: Span) -> Checked<Expr> {
+        if let Ty::Object(Object::StructuredBuffer, _) = base.ty {
+            return self.structured_element(&base, index, span);
+        } else if let Ty::Object(..) = base.ty {
             return self.load_by_index(base, index, span);
         }
         let Some((element, count)) = base.ty.element() else {
             return error(format!("`{}` has no elements", base.ty), span);
         };
         let is_unsigned = index.ty.scalar() == Some(Scalar::Uint) && base.objects.is_empty();
-        let index = index.convert(if is_unsigned { &Ty::UINT } else { &Ty::INT }, span)?;
+        let mut index = index.convert(if is_unsigned { &Ty::UINT } else { &Ty::INT }, span)?;
         if let Some(&[known]) = index.value.as_deref() {
-            if !(0.0..count as f64).contains(&known) {
-                return error(format!("the index {known} is outside `{}`", base.ty), span);
+            let inside = known.clamp(0.0, count as f64 - 1.0);
+            // Microsoft's compiler allows it in code that never runs, as in `if (COUNT > 2) a[2] = 0;`.
+            if inside != known {
+                self.warnings.push(Diagnostic::warning(format!("the index {known} is outside `{}`", base.ty), span));
+                index = Expr::constant(Scalar::Int, inside);
             }
             if base.ty.is_row() {
-                return Ok(swizzle(base, vec![known as usize]));
+                return Ok(swizzle(base, vec![inside as usize]));
             }
         }
         let each = element.size().objects;
@@ -131,7 +156,8 @@ impl<'a> Checker<'a> {
             root >= self.body.first_in_branch && !objects.iter().any(|each| matches!(each, ObjectRef::Choice(..)));
         match object_offset(target) {
             Some(offset) if is_own && is_settled => {
-                Ok(variable.objects[offset..][..objects.len()].clone_from_slice(objects))
+                variable.objects[offset..][..objects.len()].clone_from_slice(objects);
+                Ok(())
             }
             _ => unsupported("assigning a texture or a sampler in a way that is only known at run time", span),
         }
@@ -147,15 +173,21 @@ fn field(base: Expr, name: &str) -> Option<Expr> {
 }
 
 pub(super) fn swizzle(base: Expr, picks: Vec<usize>) -> Expr {
+    spelled_swizzle(base, picks, Letters::Xyzw)
+}
+
+fn spelled_swizzle(base: Expr, picks: Vec<usize>, letters: Letters) -> Expr {
     let ty = Ty::vector(base.ty.scalar().unwrap_or(Scalar::Float), picks.len());
     match base.kind {
-        ExprKind::Swizzle(inner, first) => swizzle(*inner, picks.into_iter().map(|pick| first[pick]).collect()),
-        _ => Expr::new(ExprKind::Swizzle(Box::new(base), picks), ty),
+        ExprKind::Swizzle(inner, first, letters) => {
+            spelled_swizzle(*inner, picks.into_iter().map(|pick| first[pick]).collect(), letters)
+        }
+        _ => Expr::new(ExprKind::Swizzle(Box::new(base), picks, letters), ty),
     }
 }
 
 /// The flattened positions that `xzy`, `rgb`, `_m00_m11` or `_11_22` name.
-fn swizzle_picks(shape: Shape, name: &str) -> Option<Vec<usize>> {
+fn swizzle_picks(shape: Shape, name: &str, letters: Letters) -> Option<Vec<usize>> {
     let picks: Vec<usize> = if let Shape::Matrix(rows, columns) = shape {
         let pick = |part: &str| {
             let (row, column) = match *part.as_bytes() {
@@ -167,27 +199,20 @@ fn swizzle_picks(shape: Shape, name: &str) -> Option<Vec<usize>> {
         };
         name.strip_prefix('_')?.split('_').map(pick).collect::<Option<_>>()?
     } else {
-        ["xyzw", "rgba"]
-            .iter()
-            .find_map(|set| name.chars().map(|letter| set[..shape.components()].find(letter)).collect())?
+        name.chars().map(|letter| letters.all()[..shape.components()].find(letter)).collect::<Option<_>>()?
     };
     (picks.len() <= 4).then_some(picks)
 }
 
-/// Whether no component is named twice, and no cast changes a component's type.
+/// Whether no component is named twice, as one is by `v.xx` or by a cast that spreads a scalar.
 fn has_distinct_parts(target: &Expr) -> bool {
     match &target.kind {
-        ExprKind::Swizzle(base, picks) => {
+        ExprKind::Swizzle(base, picks, _) => {
             (1..picks.len()).all(|at| !picks[..at].contains(&picks[at])) && has_distinct_parts(base)
         }
-        ExprKind::Convert(base) => {
-            let keeps_scalar = base.ty.scalar() == target.ty.scalar() || (base.ty.is_float() && target.ty.is_float());
-            keeps_scalar
-                && target.ty.scalar().is_some()
-                && base.ty.numbers() >= target.ty.numbers()
-                && has_distinct_parts(base)
-        }
-        ExprKind::Member(base, _) | ExprKind::Index(base, _) => has_distinct_parts(base),
+        ExprKind::Convert(base) => base.ty.numbers() >= target.ty.numbers() && has_distinct_parts(base),
+        ExprKind::Member(base, _) => !matches!(base.kind, ExprKind::Convert(_)) && has_distinct_parts(base),
+        ExprKind::Index(base, _) => has_distinct_parts(base),
         _ => true,
     }
 }

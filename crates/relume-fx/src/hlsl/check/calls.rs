@@ -6,7 +6,7 @@ use crate::hlsl::intrinsics;
 use crate::hlsl::ir::*;
 use crate::hlsl::ty::Ty;
 use crate::source::{Diagnostic, Span};
-use crate::syntax::{self, Ident};
+use crate::syntax::{self, Ident, Object};
 
 /// What an overload pays for cutting an argument short. It outweighs every other conversion.
 const TRUNCATION: usize = 1 << 20;
@@ -37,6 +37,7 @@ impl<'a> Checker<'a> {
             (_, Some(intrinsic)) => self.intrinsic(intrinsic, arguments, span),
             _ if is_built_in => self.legacy_lookup(&name.name, arguments, span),
             _ if !overloads.is_empty() => Err(self.no_overload(name, &overloads, &arguments)),
+            _ if &*name.name == "asuint" && arguments.len() == 3 => unsupported("`asuint` of a `double`", span),
             _ if intrinsics::is_unsupported(&name.name) => unsupported(format!("`{}`", name.name), span),
             _ => match intrinsics::find(&name.name) {
                 Some(intrinsic) => {
@@ -70,7 +71,9 @@ impl<'a> Checker<'a> {
                 _ => error("a stream has `Append(vertex)` and `RestartStrip()`", name.span),
             };
         }
-        if let Ty::Object(..) = object.ty {
+        if let Ty::Object(Object::StructuredBuffer | Object::ByteAddressBuffer, _) = object.ty {
+            return self.buffer_method(&object, name, arguments, span);
+        } else if let Ty::Object(..) = object.ty {
             return self.texture_method(object, name, arguments, span);
         }
         let overloads = self.overloads_of(&format!("{}::{}", object.ty, name.name));
@@ -121,9 +124,7 @@ impl<'a> Checker<'a> {
         let function = &self.program.functions[id];
         let (result, parameters, has_effects) =
             (function.result.clone(), function.parameters.clone(), function.has_effects);
-        if result.size().objects > 0 {
-            return unsupported("a function that returns a texture or a sampler", span);
-        }
+
         let is_method = parameters.len() > function.syntax.parameters.len();
         let (mut given, mut passed, mut has_outputs) = (arguments.into_iter(), Vec::new(), false);
         for (position, parameter) in parameters.into_iter().enumerate() {
@@ -141,9 +142,24 @@ impl<'a> Checker<'a> {
         }
         self.pass_objects(id, passed.iter().flat_map(|argument| &argument.objects).enumerate(), span)?;
         self.body.has_effects |= has_effects;
-        let mut call = Expr::new(ExprKind::Call(id, passed), result);
+        let objects = self.returned_objects(id, &passed);
+        let mut call = Expr { objects, ..Expr::new(ExprKind::Call(id, passed), result) };
         call.has_effects |= has_effects || has_outputs;
         Ok(call)
+    }
+
+    /// The objects in the result of a call: globals, or what was passed for a parameter.
+    fn returned_objects(&self, id: FunctionId, arguments: &[Expr]) -> Vec<ObjectRef> {
+        let Function { returned, slots, result, .. } = &self.program.functions[id];
+        let given = |slot: &SlotId| {
+            slots.iter().zip(arguments.iter().flat_map(|argument| &argument.objects)).find(|(own, _)| *own == slot)
+        };
+        let mut objects: Vec<_> = returned
+            .iter()
+            .map(|slot| given(slot).map_or(ObjectRef::Slot(*slot), |(_, object)| object.clone()))
+            .collect();
+        objects.resize(result.size().objects, ObjectRef::Unset);
+        objects
     }
 
     pub(super) fn default_argument(&mut self, parameter: VariableId, span: Span) -> Checked<Expr> {

@@ -7,6 +7,8 @@ use crate::hlsl::ir::*;
 use crate::hlsl::ty::Ty;
 use crate::syntax::{self, Ident, ItemKind, Modifiers, Trivia, TypeKind};
 
+/// The most functions of one name. Each call weighs them all.
+const MAX_OVERLOADS: usize = 256;
 /// The modifiers that a `typedef` passes on.
 const OF_TYPE: Modifiers = Modifiers::CONST.union(Modifiers::ROW_MAJOR).union(Modifiers::COLUMN_MAJOR);
 
@@ -21,7 +23,7 @@ impl<'a> Checker<'a> {
     fn item(&mut self, item: &'a syntax::Item, buffer: Option<usize>) -> Checked<()> {
         match &item.kind {
             ItemKind::Declaration(declaration) => self.global(declaration, &item.trivia, buffer)?,
-            ItemKind::Function(function) => self.function(function, &item.trivia, None)?,
+            ItemKind::Function(function) => self.function(function, Some(&item.trivia), None)?,
             ItemKind::Buffer(buffer) => {
                 let id = self.program.buffers.len();
                 self.program.buffers.push(buffer.header.name.name.clone());
@@ -156,11 +158,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Declares or defines a function, or a method of `owner`.
+    /// Declares or defines a function, or a method of `owner`. Without `trivia`, its body is left for later.
     pub(super) fn function(
         &mut self,
         syntax: &'a syntax::Function,
-        trivia: &'a Trivia,
+        trivia: Option<&'a Trivia>,
         owner: Option<Ty>,
     ) -> Checked<()> {
         let (owner, name): (_, Arc<str>) = match (owner, syntax.name.name.rsplit_once("::")) {
@@ -175,9 +177,9 @@ impl<'a> Checker<'a> {
         let owner = owner.filter(|_| !syntax.modifiers.contains(Modifiers::STATIC));
         let checked = self.scoped(|checker| {
             let id = checker.signature(syntax, Ident { name, span: syntax.name.span }, owner)?;
-            if let Some(body) = &syntax.body {
+            if let (Some(body), Some(_)) = (&syntax.body, trivia) {
                 checker.define(id, body);
-                checker.program.order.push((Declared::Function(id), Some(trivia)));
+                checker.program.order.push((Declared::Function(id), trivia));
             }
             Ok(())
         });
@@ -212,6 +214,7 @@ impl<'a> Checker<'a> {
             parameters,
             slots,
             result,
+            returned: Vec::new(),
             body: None,
             uses: Uses::default(),
             has_effects: true,
@@ -226,12 +229,18 @@ impl<'a> Checker<'a> {
             function.parameters.iter().map(|&id| (variables[id].ty.clone(), variables[id].is_output())).collect()
         };
         let Some(&id) = overloads.iter().find(|&&other| types(&functions[other]) == types(&function)) else {
+            if overloads.len() == MAX_OVERLOADS {
+                return error(
+                    format!("`{}` has more than {MAX_OVERLOADS} overloads", function.name.name),
+                    function.name.span,
+                );
+            }
             overloads.push(functions.len());
             functions.push(function);
             return Ok(functions.len() - 1);
         };
         if function.syntax.body.is_some() {
-            if functions[id].syntax.body.is_some() || functions[id].result != function.result {
+            if functions[id].body.is_some() || functions[id].result != function.result {
                 return error(format!("`{}` is defined twice", function.name.name), function.name.span);
             }
             for (&earlier, &later) in functions[id].parameters.iter().zip(&function.parameters) {
@@ -247,14 +256,12 @@ impl<'a> Checker<'a> {
 
     fn define(&mut self, id: FunctionId, statements: &'a [syntax::Statement]) {
         self.body = Body { function: Some(id), this: self.body.this, ..Body::default() };
-        let (body, mut uses) = self.recording(|checker| checker.scoped(|checker| checker.statements(statements)));
+        let (body, uses) = self.recording(|checker| checker.scoped(|checker| checker.statements(statements)));
         if let Some(this) = self.body.this.map(|this| &mut self.program.variables[this]) {
             this.modifiers.set(Modifiers::OUT, this.is_written);
         }
         let function = &mut self.program.functions[id];
-        if function.result.size().objects > 0 {
-            uses.unsupported = Some(("a function that returns a texture or a sampler".into(), function.name.span));
-        }
+
         (function.body, function.uses, function.has_effects) = (Some(body), uses, self.body.has_effects);
     }
 }

@@ -33,7 +33,7 @@ impl Compiled {
 impl<'a> Checker<'a> {
     pub(super) fn find_compiles(&mut self, value: &'a syntax::Expr) {
         match &value.kind {
-            syntax::ExprKind::Compile(compile) => self.compile(compile),
+            syntax::ExprKind::Compile(compile) => self.compiles.push((compile, self.namespace.clone())),
             kind => {
                 self.compiled.has_other_stages |=
                     matches!(kind, syntax::ExprKind::Call(name, _) if &*name.name == "ConstructGSWithSO");
@@ -83,10 +83,7 @@ impl<'a> Checker<'a> {
             geometry,
             uses: std::mem::take(&mut self.uses),
         };
-        let is_known = |port: &&Port| stage != Stage::Pixel || PIXEL_OUTPUTS.contains(&&*port.semantic);
-        if let Some(port) = entry.outputs(&self.program).find(|port| !is_known(port)) {
-            return error(format!("a pixel shader cannot write `{}`", port.semantic.to_uppercase()), *span);
-        }
+        check_stage(&entry, &self.program)?;
         self.program.entries.push(entry);
         self.compiled.by_text.insert(key, self.program.entries.len() - 1);
         Ok(self.program.entries.len() - 1)
@@ -107,6 +104,7 @@ impl<'a> Checker<'a> {
             if parameter.is_uniform_argument() {
                 let value = match given.next() {
                     Some(value) => self.expr(value)?.convert(&ty, value.span)?,
+                    None if ty == Ty::INTERFACE => return unsupported("class linkage", span),
                     None if self.is_effect => self.default_argument(id, span)?,
                     None => self.promote(id, span)?,
                 };
@@ -149,7 +147,7 @@ impl<'a> Checker<'a> {
         let types = parameters.iter().map(|&parameter| &self.program.variables[parameter].ty);
         let stream = match types.filter(|ty| ty.stream().is_some()).collect::<Vec<_>>()[..] {
             [Ty::Object(stream, _)] => stream.name(),
-            [] => return error("a geometry shader needs an output stream", span),
+            [] => return Ok(("PointStream", 1, 1)),
             _ => return unsupported("a geometry shader with several streams", span),
         };
         let mut attribute = |name: &str| {
@@ -161,6 +159,32 @@ impl<'a> Checker<'a> {
             None => error("a geometry shader needs `[maxvertexcount(n)]`", span),
         }
     }
+}
+
+/// Checks the inputs and outputs that only some stages may have.
+fn check_stage(entry: &Entry, program: &Program) -> Checked<()> {
+    let span = entry.syntax.function.span;
+    let is_allowed = |port: &Port| {
+        entry.stage == Stage::Vertex || (entry.stage == Stage::Pixel && PIXEL_OUTPUTS.contains(&&*port.semantic))
+    };
+    if let Some(port) = entry.outputs(program).find(|port| !is_allowed(port)) {
+        return error(format!("this kind of shader cannot return `{}`", port.semantic.to_uppercase()), span);
+    }
+    let mut vertices = None;
+    let mut ids = vec!["sv_primitiveid", "sv_gsinstanceid"];
+    for (parameter, ports) in entry.varyings(program).filter(|_| entry.stage == Stage::Geometry) {
+        let is_sound = match parameter.ty {
+            Ty::Array(_, count) => *vertices.get_or_insert(count) == count,
+            _ => ports
+                .iter()
+                .all(|port| port.numbers.len() == 1 && ids.extract_if(.., |id| *id == port.semantic).count() == 1),
+        };
+        if !is_sound {
+            let message = "a geometry shader takes arrays of one length, `SV_PrimitiveID` and `SV_GSInstanceID`";
+            return error(message, parameter.name.span);
+        }
+    }
+    Ok(())
 }
 
 /// The stage that a profile names, and whether its shader model is below 4.

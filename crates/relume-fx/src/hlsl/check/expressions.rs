@@ -1,5 +1,6 @@
 //! Conversions and operators.
 
+use super::access::swizzle;
 use super::{Checked, Checker, error, unsupported};
 use crate::hlsl::ir::{Expr, ExprKind, ObjectRef};
 use crate::hlsl::ty::{Ty, common_shape, is_float};
@@ -30,6 +31,9 @@ impl Expr {
         if self.ty == *to {
             return self;
         }
+        if matches!(self.kind, ExprKind::Swizzle(..)) && to.is_row() && to.numbers() < self.ty.numbers() {
+            return swizzle(self, (0..to.numbers()).collect()).converted(to);
+        }
         let mut objects = std::mem::take(&mut self.objects);
         objects.resize(to.size().objects, ObjectRef::Unset);
         Expr { objects, ..Expr::new(ExprKind::Convert(Box::new(self)), to.clone()) }
@@ -49,7 +53,7 @@ impl Expr {
 
     pub(super) fn binary(op: BinaryOp, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
         let ty = operating_type(op, &left, &right, span)?;
-        let right = right_operand(op, right, &ty, span)?;
+        let right = right_operand(op, right, &ty);
         let result = if is_comparison(op) { ty.with_scalar(Scalar::Bool) } else { ty.clone() };
         Ok(Expr::new(ExprKind::Binary(op, Box::new([left.converted(&ty), right])), result))
     }
@@ -94,17 +98,23 @@ fn operating_type(op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Checke
     Ok(Ty::Numeric(scalar, shape))
 }
 
-fn right_operand(op: BinaryOp, right: Expr, ty: &Ty, span: Span) -> Checked<Expr> {
+/// Microsoft's compiler allows an integer division by a constant zero in code that never runs, and WGSL
+/// nowhere. Dividing by one gives what WGSL gives for a zero that is not constant.
+fn right_operand(op: BinaryOp, right: Expr, ty: &Ty) -> Expr {
     let right = right.converted(ty);
-    let has_zero = right.value.is_some() && !right.is_always(|number| number != 0.0);
-    if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && !ty.is_float() && has_zero {
-        return error("integer division by zero", span);
+    match &right.value {
+        Some(numbers)
+            if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && !ty.is_float() && numbers.contains(&0.0) =>
+        {
+            let value = Some(numbers.iter().map(|&number| if number == 0.0 { 1.0 } else { number }).collect());
+            Expr { value, ..Expr::new(ExprKind::Literal, ty.clone()) }
+        }
+        _ => right,
     }
-    Ok(right)
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn expr(&mut self, expr: &'a syntax::Expr) -> Checked<Expr> {
+    pub(super) fn as_written(&mut self, expr: &'a syntax::Expr) -> Checked<Expr> {
         let span = expr.span;
         match &expr.kind {
             Written::Literal(value) => Ok(literal(value)),
@@ -126,9 +136,7 @@ impl<'a> Checker<'a> {
             Written::Call(name, arguments) => self.call(name, arguments, span),
             Written::Method(object, name, arguments) => self.method(object, name, arguments, span),
             Written::Member(base, name) => self.member(base, name),
-            Written::Index(base, index) => {
-                self.pair(base, index, |checker, base, index| checker.index(base, index, span))
-            }
+            Written::Index(base, index) => self.indexed(base, index, span),
             Written::States(_) => unsupported("a state block inside a function", span),
             Written::Assembly => unsupported("assembly inside a function", span),
             Written::List(_) | Written::Reference(_) | Written::Compile(_) => error("expected a value", span),
@@ -202,7 +210,7 @@ impl<'a> Checker<'a> {
                 if !ty.converts_to(&target.ty, false) {
                     return error(format!("cannot convert `{ty}` to `{}`", target.ty), span);
                 }
-                right_operand(op, value, &ty, span)?
+                right_operand(op, value, &ty)
             }
         };
         self.assign_objects(&target, &value.objects, span)?;
@@ -216,7 +224,7 @@ impl<'a> Checker<'a> {
         let (mut steps, mut components) = (vec![keep], 0..);
         for part in parts {
             let picks = components.by_ref().take(part.ty.numbers()).collect();
-            steps.push(self.assign(None, part.clone(), super::access::swizzle(value.clone(), picks), span)?);
+            steps.push(self.assign(None, part.clone(), swizzle(value.clone(), picks), span)?);
         }
         steps.push(value);
         Ok(Expr::sequence(steps))

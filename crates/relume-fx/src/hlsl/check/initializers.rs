@@ -41,7 +41,9 @@ impl<'a> Checker<'a> {
         let is_open = matches!(variable.sizes.first(), Some(None));
         let mut ty = self.sized(element, variable, is_open.into())?;
         // The variable is declared even if its value is wrong, so that its uses give no more errors.
+        self.initializing = Some((variable.name.name.clone(), ty.clone()));
         let entry = self.entry(initializer);
+        self.initializing = None;
         let entry = if is_open { Some(entry?) } else { self.recover(entry) };
         let Some(entry) = entry else { return Ok((ty, None)) };
         if is_open {

@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 }
 
-fn call(name: &str, arguments: Vec<Expr>, span: Span) -> Checked<Expr> {
+pub(super) fn call(name: &str, arguments: Vec<Expr>, span: Span) -> Checked<Expr> {
     match intrinsics::find(name) {
         Some(intrinsic) => apply(intrinsic, arguments, span),
         None => error(format!("there is no function `{name}`"), span),

@@ -1,12 +1,14 @@
 //! Resolves names and types, turning the syntax tree into a [`Program`].
 
 mod access;
+mod buffers;
 mod calls;
 mod declarations;
 mod entries;
 mod expressions;
 mod initializers;
 mod intrinsics;
+mod macros;
 mod statements;
 mod textures;
 mod types;
@@ -19,6 +21,7 @@ pub(super) use entries::Compiled;
 
 use super::ir::*;
 use super::ty::Ty;
+use crate::preprocess::MacroUses;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::{self, Ident, Modifiers};
 
@@ -40,17 +43,27 @@ fn unsupported<T>(what: impl Into<String>, span: Span) -> Checked<T> {
     Err(Box::new(Problem::Unsupported(what.into(), span)))
 }
 
-/// Checks a file. `lone` is the shader to compile from a file that is not used as an effect.
+/// Checks a file, giving the program with its warnings, or errors.
+///
+/// `lone` is the shader to compile from a file that is not used as an effect.
 pub(super) fn check<'a>(
     unit: &'a syntax::Unit,
+    macro_uses: &'a MacroUses,
     lone: Option<&'a syntax::Compile>,
-) -> Result<(Program<'a>, Compiled), Vec<Diagnostic>> {
+) -> Result<(Program<'a>, Compiled, Vec<Diagnostic>), Vec<Diagnostic>> {
     let mut checker = Checker { scopes: vec![Scope::default()], is_effect: lone.is_none(), ..Checker::default() };
+    checker.macros.uses = Some(macro_uses);
     checker.items(&unit.items, None);
-    if let Some(compile) = lone {
+    for (compile, namespace) in std::mem::take(&mut checker.compiles).into_iter().chain(lone.zip(Some(String::new()))) {
+        checker.namespace = namespace;
         checker.compile(compile);
     }
-    if checker.errors.is_empty() { Ok((checker.program, checker.compiled)) } else { Err(checker.errors) }
+    checker.place_macro_constants();
+    if checker.errors.is_empty() {
+        Ok((checker.program, checker.compiled, checker.warnings))
+    } else {
+        Err(checker.errors)
+    }
 }
 
 #[derive(Default)]
@@ -65,6 +78,7 @@ struct Checker<'a> {
     program: Program<'a>,
     compiled: Compiled,
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     is_effect: bool,
     /// The global scope comes first.
     scopes: Vec<Scope>,
@@ -77,6 +91,11 @@ struct Checker<'a> {
     /// The defaults of `const` parameters, which array sizes may use.
     defaults: FxHashMap<VariableId, Numbers>,
     in_array_size: bool,
+    macros: macros::Macros<'a>,
+    /// The variable whose initialiser is being checked.
+    initializing: Option<(Arc<str>, Ty)>,
+    /// The `compile` expressions, each with its namespace. They may name functions that are defined later.
+    compiles: Vec<(&'a syntax::Compile, String)>,
 }
 
 /// What is known of the function being checked.
@@ -90,8 +109,8 @@ struct Body {
     in_switch: bool,
     /// The number of the first variable declared in the innermost branch or loop.
     first_in_branch: VariableId,
-    /// Variables of `for` loops that have ended. HLSL leaves them in scope.
-    loop_variables: FxHashSet<VariableId>,
+    /// Variables of `for` loops and of cases that have ended. HLSL leaves them in scope.
+    lingering: FxHashSet<VariableId>,
 }
 
 impl<'a> Checker<'a> {
@@ -148,7 +167,7 @@ impl<'a> Checker<'a> {
             Storage::Local | Storage::Static => vec![ObjectRef::Unset; ty.size().objects],
             Storage::Uniform(_) | Storage::Argument => self.add_slots(id, &ty, String::new()),
         };
-        let (syntax, initializer, uses, value, is_written, outlives_loop) = Default::default();
+        let (syntax, initializer, uses, value, is_written, outlives_block) = Default::default();
         let variable = Variable {
             name,
             ty,
@@ -160,7 +179,7 @@ impl<'a> Checker<'a> {
             value,
             objects,
             is_written,
-            outlives_loop,
+            outlives_block,
         };
         self.program.variables.push(variable);
         id
@@ -186,7 +205,7 @@ impl<'a> Checker<'a> {
         let Ident { name, span } = self.program.variables[variable].name.clone();
         let key = self.qualified(&name);
         match self.scope().variables.insert(key, variable) {
-            Some(earlier) if !self.body.loop_variables.contains(&earlier) => {
+            Some(earlier) if !self.body.lingering.contains(&earlier) => {
                 error(format!("`{name}` is declared twice"), span)
             }
             _ => Ok(()),

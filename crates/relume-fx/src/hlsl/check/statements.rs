@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
             Written::DoWhile(body, condition) => {
                 Ok(StatementKind::DoWhile(self.loop_body(body), self.condition(condition)?))
             }
-            Written::Switch(selector, cases) => self.switch(selector, cases),
+            Written::Switch(selector, cases) => self.scoped(|checker| checker.switch(selector, cases)),
             Written::Break if self.body.in_loop || self.body.in_switch => Ok(StatementKind::Break),
             Written::Continue if self.body.in_loop => Ok(StatementKind::Continue),
             Written::Break | Written::Continue => error("there is no loop to leave here", statement.span),
@@ -133,7 +133,7 @@ impl<'a> Checker<'a> {
         let declared: Vec<_> = own.variables.values().copied().collect();
         self.scope().variables.extend(own.variables);
         let checked = self.repeat(start?, parts.condition.as_ref(), parts.step.as_ref(), &parts.body);
-        self.body.loop_variables.extend(declared);
+        self.body.lingering.extend(declared);
         checked
     }
 
@@ -165,8 +165,10 @@ impl<'a> Checker<'a> {
                 labels.push(number);
             }
             let (outer, errors) = (std::mem::replace(&mut self.body.in_switch, true), self.errors.len());
-            let body = self.branch(&case.body);
-            self.body.in_switch = outer;
+            let first = std::mem::replace(&mut self.body.first_in_branch, self.program.variables.len());
+            let body = self.statements(&case.body);
+            (self.body.in_switch, self.body.first_in_branch) = (outer, first);
+            self.body.lingering.extend(body.iter().flat_map(|statement| statement.kind.declared()));
             let is_whole = errors == self.errors.len() && self.uses.unsupported.is_none();
             if is_whole && position + 1 < cases.len() && !jumps(&body) {
                 return error(
@@ -186,10 +188,25 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Notes which slots the function returns. Its callers use those in place of a result.
+    fn return_objects(&mut self, objects: &[ObjectRef], span: Span) -> Checked<()> {
+        let Some(id) = self.body.function.filter(|_| !objects.is_empty()) else { return Ok(()) };
+        let slots: Vec<_> = objects.iter().filter_map(ObjectRef::slots).flatten().collect();
+        let returned = &mut self.program.functions[id].returned;
+        if slots.len() != objects.len() || !(returned.is_empty() || *returned == slots) {
+            return super::unsupported("returning a texture or a sampler that is only known at run time", span);
+        }
+        *returned = slots;
+        Ok(())
+    }
+
     fn leave(&mut self, value: Option<&'a syntax::Expr>, span: Span) -> Checked<StatementKind<'a>> {
         let result = self.body.function.map_or(Ty::Void, |id| self.program.functions[id].result.clone());
         match value {
-            Some(value) => Ok(StatementKind::Return(Some(self.expr(value)?.convert(&result, value.span)?))),
+            Some(value) => {
+                let value = self.expr(value)?.convert(&result, value.span)?;
+                self.return_objects(&value.objects, span).map(|()| StatementKind::Return(Some(value)))
+            }
             None if result == Ty::Void => Ok(StatementKind::Return(None)),
             None => error(format!("this function must return a `{result}`"), span),
         }
@@ -201,6 +218,12 @@ fn jumps(block: &Block) -> bool {
     block.iter().any(|statement| match &statement.kind {
         StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) | StatementKind::Discard => true,
         StatementKind::Block(inner) => jumps(inner),
+        StatementKind::If(branches, _)
+            if let [(test, body), ..] = &branches[..]
+                && test.is_always(|holds| holds != 0.0) =>
+        {
+            jumps(body)
+        }
         StatementKind::If(branches, otherwise) => jumps(otherwise) && branches.iter().all(|(_, body)| jumps(body)),
         _ => false,
     })

@@ -98,6 +98,7 @@ impl Checker<'_> {
             "GetDimensions" => return self.dimensions(&texture, arguments, span),
             "Load" if texture.dimension.is_some_and(Dimension::is_multisampled) => (Operation::Load, vec![Ty::INT]),
             "Load" => (Operation::Load, vec![]),
+            "GetSamplePosition" => return unsupported("`GetSamplePosition`", name.span),
             _ if !texture.has_levels() => {
                 return error(format!("`{}` has no method `{}`", object.ty, name.name), name.span);
             }
@@ -112,11 +113,7 @@ impl Checker<'_> {
             "GatherBlue" => (Operation::Gather(2), vec![]),
             "GatherAlpha" => (Operation::Gather(3), vec![]),
             "GatherCmp" | "GatherCmpRed" => (Operation::GatherCompare, vec![Ty::FLOAT]),
-            method
-                if ["GatherCmp", "CalculateLevelOfDetail", "GetSamplePosition"]
-                    .iter()
-                    .any(|start| method.starts_with(start)) =>
-            {
+            method if ["GatherCmp", "CalculateLevelOfDetail"].iter().any(|start| method.starts_with(start)) => {
                 return unsupported(format!("`{method}`"), name.span);
             }
             method => return error(format!("`{}` has no method `{method}`", object.ty), name.span),
@@ -139,10 +136,15 @@ impl Checker<'_> {
 
     /// `texture[position]`.
     pub(super) fn load_by_index(&mut self, object: Expr, position: Expr, span: Span) -> Checked<Expr> {
+        self.load_at_level(object, position, Expr::constant(Scalar::Int, 0.0), span)
+    }
+
+    /// `texture.mips[level][position]`, or `.sample` in the place of `.mips`.
+    pub(super) fn load_at_level(&mut self, object: Expr, position: Expr, level: Expr, span: Span) -> Checked<Expr> {
         let texture = Texture::of(&object, span)?;
         let size = texture.axes().1;
         let mut arguments = vec![position.convert(&Ty::vector(Scalar::Int, size), span)?];
-        arguments.extend(texture.dimension.map(|_| Expr::constant(Scalar::Int, 0.0)));
+        arguments.extend(texture.dimension.and(Some(level.convert(&Ty::INT, span)?)));
         if texture.has_levels() {
             arguments = vec![Expr::new(ExprKind::Build(arguments), Ty::vector(Scalar::Int, size + 1))];
         }
@@ -205,7 +207,13 @@ impl Checker<'_> {
 
     /// `texture.Length`, an early spelling of its size that Microsoft's compiler still takes.
     pub(super) fn texture_length(&mut self, object: &Expr, span: Span) -> Checked<Expr> {
-        self.query(&Texture::of(object, span)?, Operation::Size, Vec::new(), span)
+        let texture = Texture::of(object, span)?;
+        let size = self.query(&texture, Operation::Size, Vec::new(), span)?;
+        if !texture.dimension.is_some_and(Dimension::is_array) {
+            return Ok(size);
+        }
+        let layers = self.query(&texture, Operation::Layers, Vec::new(), span)?;
+        Ok(Expr::new(ExprKind::Build(vec![size, layers]), Ty::vector(Scalar::Uint, texture.sides() + 1)))
     }
 
     fn query(&mut self, texture: &Texture, operation: Operation, arguments: Vec<Expr>, span: Span) -> Checked<Expr> {

@@ -95,10 +95,13 @@ impl<'a> Checker<'a> {
         self.program.order.push((Declared::Struct(id), trivia));
         let ty = Ty::Struct(defined);
         self.scope().types.insert(name, (ty.clone(), Modifiers::empty()));
-        for member in &definition.members {
-            if let ItemKind::Function(method) = &member.kind {
-                let checked = self.function(method, &member.trivia, Some(ty.clone()));
-                self.recover(checked);
+        // A method may call one that comes after it, so all are declared before any is defined.
+        for with_body in [false, true] {
+            for member in &definition.members {
+                if let ItemKind::Function(method) = &member.kind {
+                    let checked = self.function(method, with_body.then_some(&member.trivia), Some(ty.clone()));
+                    self.recover(checked);
+                }
             }
         }
         Ok(ty)

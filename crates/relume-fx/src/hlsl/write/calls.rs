@@ -77,7 +77,7 @@ impl Writer<'_> {
                 }
                 arguments.push(value.clone());
             }
-            Value::call(&writer.functions[id], &arguments, ty)
+            Value::wrapped_call(&writer.functions[id], &arguments, ty)
         });
         if has_effects && result.cost == Cost::Computed { self.bind("result", &result) } else { result }
     }

@@ -36,7 +36,18 @@ impl Writer<'_> {
             return Value { ty: to.clone(), ..value };
         }
         let picks = value.ty.picks(to);
-        self.pick(value, &picks, to)
+        if !(value.ty.is_wgsl_matrix() && to.is_wgsl_matrix()) {
+            return self.pick(value, &picks, to);
+        }
+        let (from, result) = (self.type_name(&value.ty), self.type_name(to));
+        let stem = format!("top_left_{}", &result[3..6]);
+        let function = self.support(&format!("{from} to {result}"), &stem, |writer, name| {
+            let cut = writer.pick(Value::new("m", &value.ty, Cost::Fixed), &picks, to);
+            writer.braces(&format!("fn {name}(m: {from}) -> {result}"), |writer| {
+                writer.line(format!("return {};", cut.text))
+            });
+        });
+        Value::call(&function, &[value], to)
     }
 
     /// Changes the type of the components of a scalar or a vector.
@@ -57,8 +68,8 @@ impl Writer<'_> {
         if row.ty.numbers() == 1 || components.iter().copied().eq(0..row.ty.numbers()) {
             return self.construct(&ty, std::slice::from_ref(row));
         }
-        let letters = components.iter().map(|&component| ['x', 'y', 'z', 'w'][component]);
-        row.suffixed(&std::iter::once('.').chain(letters).collect::<String>(), &ty)
+        let letters = components.iter().map(|&component| &row.letters.all()[component..=component]);
+        Value { letters: row.letters, ..row.suffixed(&std::iter::once(".").chain(letters).collect::<String>(), &ty) }
     }
 
     /// A `ty` made of the numbers of `value` at `picks`.

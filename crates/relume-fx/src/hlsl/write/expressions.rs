@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::value::{Cost, Form, Value};
-use crate::hlsl::ir::{Expr, ExprKind, Storage, VariableId};
+use crate::hlsl::ir::{Expr, ExprKind, Letters, Storage, VariableId};
 use crate::hlsl::ty::Ty;
 
 /// Where a path leads.
@@ -21,7 +21,7 @@ impl Writer<'_> {
         match &expr.kind {
             ExprKind::Literal => self.literal(&expr.ty, expr.value.as_deref().unwrap_or_default()),
             ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Index(..) => self.read(expr),
-            ExprKind::Swizzle(base, picks) => self.swizzled(base, picks, &expr.ty),
+            ExprKind::Swizzle(base, picks, letters) => self.swizzled(base, picks, *letters, &expr.ty),
             ExprKind::Convert(from) => self.converted(from, &expr.ty),
             ExprKind::Build(parts) => self.built(parts, &expr.ty),
             ExprKind::Flatten(parts) => self.flattened(parts, &expr.ty),
@@ -122,8 +122,8 @@ impl Writer<'_> {
         base.suffixed(&format!(".{}", self.structs[definition.id].fields[position]), &definition.fields[position].ty)
     }
 
-    fn swizzled(&mut self, base: &Expr, picks: &[usize], ty: &Ty) -> Value {
-        let base = self.expr(base);
+    fn swizzled(&mut self, base: &Expr, picks: &[usize], letters: Letters, ty: &Ty) -> Value {
+        let base = Value { letters, ..self.expr(base) };
         if base.ty.is_row() { self.swizzle(&base, picks) } else { self.pick(base, picks, ty) }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::textures::view_type;
+use super::types::ALIGN;
 use super::value::{Cost, Value};
 use super::{Writer, names};
 use crate::hlsl::ir::*;
@@ -96,9 +97,10 @@ impl Writer<'_> {
         })
     }
 
-    fn binding(&mut self, declaration: &str) {
-        self.line(format!("@group(0) @binding({}) {declaration};", self.bindings));
-        self.bindings += 1;
+    /// Constant buffers are group 0, and textures and samplers group 1.
+    fn binding(&mut self, group: usize, declaration: &str) {
+        self.line(format!("@group({group}) @binding({}) {declaration};", self.bindings[group]));
+        self.bindings[group] += 1;
     }
 
     /// Writes what a global needs besides its place in a constant buffer.
@@ -111,11 +113,14 @@ impl Writer<'_> {
         self.commented(trivia.filter(|_| variable.ty.numbers() == 0 && !self.twins[id].is_empty()), |writer| {
             for slot in writer.slots_of(variable) {
                 for &view in &writer.usage.views[slot] {
-                    writer.binding(&format!(
-                        "var {}: {}",
-                        writer.view(slot, view).text,
-                        view_type(&writer.program.slots[slot].ty, view)
-                    ));
+                    writer.binding(
+                        1,
+                        &format!(
+                            "var {}: {}",
+                            writer.view(slot, view).text,
+                            view_type(&writer.program.slots[slot].ty, view)
+                        ),
+                    );
                 }
             }
         });
@@ -198,11 +203,12 @@ impl Writer<'_> {
         let (struct_name, name) = self.buffers[&buffer].clone();
         self.braces(&format!("struct {struct_name}"), |writer| {
             for &(id, trivia) in members {
-                let ty = writer.stored_type_name(&writer.program.variables[id].ty, false);
-                writer.commented(trivia, |writer| writer.line(format!("{}: {ty},", writer.twins[id])));
+                let ty = &writer.program.variables[id].ty;
+                let (align, ty) = (if ty.holds_struct() { ALIGN } else { "" }, writer.stored_type_name(ty, false));
+                writer.commented(trivia, |writer| writer.line(format!("{align}{}: {ty},", writer.twins[id])));
             }
         });
-        self.binding(&format!("var<uniform> {name}: {struct_name}"));
+        self.binding(0, &format!("var<uniform> {name}: {struct_name}"));
     }
 }
 

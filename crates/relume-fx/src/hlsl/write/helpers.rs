@@ -39,7 +39,23 @@ fn $N(x: $T, y: $T) -> $T {
 }"
     ODD_POW "odd_pow" "// An odd power, which keeps the sign of x.
 fn $N(x: $T, y: $T) -> $T {
-    return sign(x) * pow(abs(x), y);
+    let size = min(pow(abs(x), y), $T(1e30));
+    return select(size, -size, x < $T(0.0));
+}"
+    FMOD "fmod" "// x % y, but zero where y is zero, as in Direct3D 9.
+fn $N(x: $T, y: $T) -> $T {
+    let quotient = x * clamp(1.0 / y, $T(-1e30), $T(1e30));
+    return (quotient - trunc(quotient)) * y;
+}"
+    ATAN2 "atan2_or_zero" "// In Direct3D 9 the angle of the origin is zero.
+fn $N(y: $T, x: $T) -> $T {
+    return select(atan2(y, x), $T(0.0), abs(x) + abs(y) == $T(0.0));
+}"
+    ACOS "finite_acos" "// Direct3D 9's polynomial (Abramowitz and Stegun 4.4.45), which has values outside -1..1 too.
+fn $N(x: $T) -> $T {
+    let a = abs(x);
+    let angle = sqrt(abs(1.0 - a)) * (1.5707288 + a * (-0.2121144 + a * (0.074261 - 0.0187293 * a)));
+    return select(angle, 3.1415927 - angle, x < $T(0.0));
 }"
     NORMALIZE "normalize_or_zero" "// In Direct3D 9 a zero vector stays zero.
 fn $N(v: $T) -> $T {
@@ -88,6 +104,10 @@ impl Writer<'_> {
         let stem = if size == 1 { helper.name.to_owned() } else { format!("{}_vec{size}", helper.name) };
         let name = self.support(&stem, &stem, |writer, name| {
             let mut text = helper.text.replace("$N", name);
+            // A scalar constant needs no constructor.
+            while let Some((before, rest)) = text.split_once("$T(").filter(|_| size == 1) {
+                text = before.to_owned() + &rest.replacen(')', "", 1);
+            }
             for (mark, scalar) in [("$T", Scalar::Float), ("$U", Scalar::Uint), ("$B", Scalar::Bool)] {
                 text = text.replace(mark, &writer.type_name(&of.with_scalar(scalar)));
             }

@@ -1,6 +1,6 @@
 //! Intrinsics, with the results that Direct3D gives at their edges.
 
-use std::f64::consts::{LN_2, LOG10_2};
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG10_2};
 
 use super::Writer;
 use super::helpers::{self, Helper};
@@ -40,9 +40,16 @@ fn is_not_negative(expr: &Expr) -> bool {
             "max" => arguments.iter().any(is_not_negative),
             _ => false,
         },
-        ExprKind::Convert(from) | ExprKind::Swizzle(from, _) if from.ty.is_float() => is_not_negative(from),
+        ExprKind::Convert(from) | ExprKind::Swizzle(from, ..) if from.ty.is_float() => is_not_negative(from),
         _ => expr.is_always(|number| number >= 0.0),
     }
+}
+
+/// Whether `pow` keeps the sign of a base of `size` components. Microsoft's compiler multiplies out a whole
+/// power when that takes no more than a `log`, a `mul` and an `exp` for each component (seen in its assembly).
+fn is_odd_product(power: f64, size: usize) -> bool {
+    let whole = power.abs() as u32;
+    power.abs() % 2.0 == 1.0 && (whole.ilog2() + whole.count_ones() - 1) as usize <= 3 * size
 }
 
 /// Whether two constants are in order in every component.
@@ -98,10 +105,8 @@ impl Writer<'_> {
             "log10" => infix(&call("log2", &x), BinaryOp::Multiply, &float(LOG10_2)),
             "sqrt" if self.is_legacy && !is_not_negative(&arguments[0]) => call(name, &[call("abs", &x)]),
             "pow" if !is_not_negative(&arguments[0]) => call(name, &[call("abs", &x[..1]), x.swap_remove(1)]),
-            // Direct3D 9 works these out from a polynomial, which gives no NaN just outside -1..1.
-            "acos" | "asin" if self.is_legacy => {
-                let bounded = [x.swap_remove(0), self.literal(ty, &[-1.0]), self.literal(ty, &[1.0])];
-                call(name, &[call("clamp", &bounded)])
+            "asin" if self.is_legacy => {
+                infix(&float(FRAC_PI_2), BinaryOp::Subtract, &self.helper(&helpers::ACOS, ty, &x, ty))
             }
             "round" if self.is_legacy || arguments[0].value.is_some() => {
                 call("floor", &[infix(&x[0], BinaryOp::Add, &float(0.5))])
@@ -148,14 +153,13 @@ impl Writer<'_> {
     fn helper_for(&self, name: &str, arguments: &[Expr], size: usize) -> Option<&'static Helper> {
         Some(match name {
             "rcp" if self.is_legacy => &helpers::RCP,
+            "acos" if self.is_legacy => &helpers::ACOS,
+            "atan2" if self.is_legacy => &helpers::ATAN2,
+            "fmod" if self.is_legacy && !arguments[1].is_always(|divisor| divisor != 0.0) => &helpers::FMOD,
             "rsqrt" if self.is_legacy => &helpers::RSQRT,
             "log2" if self.is_legacy => &helpers::LOG2,
             "normalize" if size > 1 && (self.is_legacy || arguments[0].value.is_some()) => &helpers::NORMALIZE,
-            // Microsoft's compiler turns a small whole power into multiplications.
-            "pow"
-                if arguments[1].is_always(|power| power % 2.0 == 1.0 && power <= self.longest_product(size))
-                    && !is_not_negative(&arguments[0]) =>
-            {
+            "pow" if arguments[1].is_always(|power| is_odd_product(power, size)) && !is_not_negative(&arguments[0]) => {
                 &helpers::ODD_POW
             }
             "pow"
@@ -174,10 +178,6 @@ impl Writer<'_> {
             "isfinite" => &helpers::ISFINITE,
             _ => return None,
         })
-    }
-
-    fn longest_product(&self, _size: usize) -> f64 {
-        if self.is_legacy { 5.0 } else { 63.0 }
     }
 
     /// Converts each component to or from the bits of a 16-bit float.

@@ -78,7 +78,8 @@ struct Writer<'p> {
     /// The names of the functions and structs made so far to support the author's code, by what they are for.
     made: FxHashMap<String, String>,
     support: Vec<String>,
-    bindings: usize,
+    /// How many each group has.
+    bindings: [usize; 2],
     /// Whether `POSITION` between stages means `SV_Position`.
     position_is_system_value: bool,
     /// Whether the code being written follows the rules of shader models 1 to 3.
@@ -107,7 +108,7 @@ impl<'p> Writer<'p> {
             initializers: FxHashMap::default(),
             made: FxHashMap::default(),
             support: Vec::new(),
-            bindings: 0,
+            bindings: [0; 2],
             position_is_system_value: !has_other_stages || ports::uses_old_semantics(program),
             is_legacy: false,
             has_derivatives: true,

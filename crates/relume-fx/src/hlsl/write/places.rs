@@ -3,6 +3,7 @@
 use super::Writer;
 use super::expressions::element;
 use super::operators::is_arithmetic;
+use super::types::scalar_name;
 use super::value::{Cost, Value};
 use crate::hlsl::ir::{Expr, ExprKind};
 use crate::hlsl::ty::Ty;
@@ -27,7 +28,10 @@ impl Writer<'_> {
     /// `hold` keeps its indices from changing, for a place that is used after other side effects.
     pub(super) fn place(&mut self, target: &Expr, hold: bool) -> Place {
         let (base, step) = match &target.kind {
-            ExprKind::Swizzle(base, picks) => (self.place(base, hold), Step::Pick(picks.clone())),
+            ExprKind::Swizzle(base, picks, letters) => match self.place(base, hold) {
+                Place::Whole(base) => (Place::Whole(Value { letters: *letters, ..base }), Step::Pick(picks.clone())),
+                base => (base, Step::Pick(picks.clone())),
+            },
             ExprKind::Convert(base) => (self.place(base, hold), Step::Pick(base.ty.picks(&target.ty))),
             ExprKind::Index(base, index) => {
                 let (base, index) = (self.place(base, hold), self.expr(index));
@@ -48,6 +52,7 @@ impl Writer<'_> {
             (Place::Whole(base), Step::Index(index)) => Place::Whole(element(&base, &index, ty)),
             (Place::Whole(base), Step::Pick(picks))
                 if ty.is_row()
+                    && base.ty.scalar().map(scalar_name) == ty.scalar().map(scalar_name)
                     && (picks.len() == 1 || (base.ty.is_row() && picks.iter().copied().eq(0..base.ty.numbers()))) =>
             {
                 Place::Whole(self.pick(Value { cost: Cost::Variable, ..base }, &picks, ty))

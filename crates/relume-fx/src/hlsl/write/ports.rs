@@ -198,6 +198,6 @@ impl Writer<'_> {
         }
         let assemble =
             |(member, pieces): (&Member, &Vec<Piece>)| self.assemble(&Ty::vector(member.scalar, member.size), pieces);
-        Value::call(name, &interface.members.iter().zip(&filled).map(assemble).collect::<Vec<_>>(), &Ty::Void)
+        Value::wrapped_call(name, &interface.members.iter().zip(&filled).map(assemble).collect::<Vec<_>>(), &Ty::Void)
     }
 }

@@ -41,6 +41,9 @@ impl Writer<'_> {
         if variable.ty.numbers() == 0 {
             return;
         }
+        if variable.outlives_block && !self.variables[id].is_empty() {
+            return value.into_iter().for_each(|value| self.line(format!("{} = {};", self.variables[id], value.text)));
+        }
         let name = match variable.syntax {
             Some(_) => self.names.local(&variable.name.name),
             None => self.names.made_up_local(&variable.name.name),
@@ -80,11 +83,8 @@ impl Writer<'_> {
     }
 
     fn repeat(&mut self, parts: &Loop) {
-        let is_own = |id: &VariableId| !self.program.variables[*id].outlives_loop;
-        let fits_heading = match &parts.start {
-            StatementKind::Declare(variables) => variables.len() <= 1 && variables.iter().map(|(id, _)| id).all(is_own),
-            _ => true,
-        };
+        let declared = parts.start.declared();
+        let fits_heading = declared.len() <= 1 && !declared.iter().any(|&id| self.program.variables[id].outlives_block);
         if !fits_heading {
             self.statement(&parts.start);
         }
@@ -143,6 +143,12 @@ impl Writer<'_> {
     fn switch(&mut self, selector: &Expr, cases: &[(Vec<Option<f64>>, Block)]) {
         let scalar = selector.ty.scalar().unwrap_or(Scalar::Int);
         let selector = self.expr(selector);
+        // All the cases are one scope in HLSL.
+        for id in cases.iter().flat_map(|(_, body)| body).flat_map(|statement| statement.kind.declared()) {
+            if self.program.variables[id].outlives_block {
+                self.declare(id, None);
+            }
+        }
         self.braces(&format!("switch {}", selector.text), |writer| {
             for (labels, body) in cases {
                 let label = |label: &Option<f64>| {

@@ -17,6 +17,7 @@ pub(super) fn view_type(ty: &Ty, view: View) -> String {
     let (object, texel) =
         if let Ty::Object(object, texel) = ty { (*object, texel.as_deref()) } else { (Object::Buffer, None) };
     let shape = match (view, object) {
+        (_, Object::StructuredBuffer | Object::ByteAddressBuffer) => return "texture_1d<u32>".to_owned(),
         (View::Sampler, _) => return "sampler".to_owned(),
         (View::ComparisonSampler, _) => return "sampler_comparison".to_owned(),
         (View::Behind3D, _) | (_, Object::Texture(Some(Dimension::D3))) => "3d",
@@ -122,7 +123,13 @@ impl Writer<'_> {
         ty: &Ty,
     ) -> Value {
         let (point, layer) = self.split(call, arguments.remove(0));
-        let mut point = self.widen(call, point, 0.5);
+        // Microsoft's compiler gives `tex1D` its one coordinate twice.
+        let is_tex1d = is_one_high(call) && call.objects[0].1 == View::Behind2D;
+        let mut point = if is_tex1d {
+            self.construct(&Ty::vector(Scalar::Float, 2), &[point])
+        } else {
+            self.widen(call, point, 0.5)
+        };
         let mut offset = offset.map(|offset| self.widen(call, offset, 0.0));
         // WGSL takes only a constant offset. Microsoft's compiler also takes one that unrolling makes constant.
         let is_literal =
@@ -165,7 +172,7 @@ impl Writer<'_> {
     fn packed_lookup(&mut self, call: &TextureCall, end: &str) -> String {
         let point = if end == "proj" { "p.xyz / p.w" } else { "p.xyz" };
         let (start, point) = match call.dimension {
-            Some(Dimension::D1) => ("tex1D", format!("vec2f({}, 0.5)", point.replace("xyz", "x"))),
+            Some(Dimension::D1) => ("tex1D", point.replace("xyz", "xy")),
             Some(Dimension::D3) => ("tex3D", point.to_owned()),
             Some(Dimension::Cube) => ("texCUBE", point.to_owned()),
             _ => ("tex2D", format!("{}({point})", self.convention("with_depth", WITH_DEPTH))),

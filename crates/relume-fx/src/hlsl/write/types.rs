@@ -10,6 +10,10 @@ use super::{Writer, names};
 use crate::hlsl::ty::{Struct, Ty, is_float};
 use crate::syntax::{Scalar, Shape, Trivia};
 
+/// A struct in a uniform buffer must start and end on a multiple of 16 bytes. This sees to the first on a
+/// member that is such a struct, and to the second on the first member of one.
+pub(super) const ALIGN: &str = "@align(16) ";
+
 pub(super) struct StructNames {
     pub name: String,
     pub fields: Vec<String>,
@@ -22,6 +26,10 @@ pub(super) struct StructNames {
 impl Ty {
     pub(super) fn is_wgsl_matrix(&self) -> bool {
         matches!(self, Ty::Numeric(scalar, Shape::Matrix(2.., 2..)) if is_float(*scalar))
+    }
+
+    pub(super) fn holds_struct(&self) -> bool {
+        matches!(self.innermost(), Ty::Struct(_))
     }
 
     /// The numeric type that stands for this one in a uniform buffer, which has no `bool` and whose arrays
@@ -163,11 +171,12 @@ impl Writer<'_> {
     }
 
     fn fields(&mut self, definition: &Struct, in_uniform: bool) {
-        // A struct in a uniform buffer starts and ends on a multiple of 16 bytes.
-        let mut align = if in_uniform { "@align(16) " } else { "" };
+        let mut is_first = true;
         for (position, field) in definition.fields.iter().enumerate().filter(|(_, field)| field.ty.numbers() > 0) {
             let ty = if in_uniform { self.stored_type_name(&field.ty, false) } else { self.type_name(&field.ty) };
-            let line = format!("{}{}: {ty},", std::mem::take(&mut align), self.structs[definition.id].fields[position]);
+            let starts_row = std::mem::take(&mut is_first) || field.ty.holds_struct();
+            let align = if in_uniform && starts_row { ALIGN } else { "" };
+            let line = format!("{align}{}: {ty},", self.structs[definition.id].fields[position]);
             self.commented(Some(&field.trivia), |writer| writer.line(line));
         }
     }

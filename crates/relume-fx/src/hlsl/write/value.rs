@@ -1,10 +1,11 @@
 //! The text of a WGSL expression, with enough about it to put it inside another.
 
 use super::Writer;
+use crate::hlsl::ir::Letters;
 use crate::hlsl::ty::{Ty, is_float};
 use crate::syntax::{BinaryOp, Scalar};
 
-/// A constructor with longer arguments than this has them on lines of their own.
+/// A call with longer arguments than this has them on lines of their own.
 const LONG_LIST: usize = 90;
 
 #[derive(Clone)]
@@ -13,6 +14,8 @@ pub(super) struct Value {
     pub ty: Ty,
     pub form: Form,
     pub cost: Cost,
+    /// How to spell a swizzle of it.
+    pub letters: Letters,
 }
 
 /// The outermost operator of an expression.
@@ -36,7 +39,7 @@ pub(super) enum Cost {
 
 impl Value {
     pub fn new(text: impl Into<String>, ty: &Ty, cost: Cost) -> Self {
-        Self { text: text.into(), ty: ty.clone(), form: Form::Primary, cost }
+        Self { text: text.into(), ty: ty.clone(), form: Form::Primary, cost, letters: Letters::Xyzw }
     }
 
     /// The value of a type without numbers, which WGSL does not see.
@@ -52,10 +55,20 @@ impl Value {
         Self::new(format!("{function}({})", list(arguments, ", ")), ty, Cost::Computed)
     }
 
+    /// As [`Self::call`], with a line for each argument if they are long.
+    pub fn wrapped_call(function: &str, arguments: &[Value], ty: &Ty) -> Self {
+        if arguments.len() == 1 || arguments.iter().map(|argument| argument.text.len() + 2).sum::<usize>() <= LONG_LIST
+        {
+            return Self::call(function, arguments, ty);
+        }
+        let lines = list(arguments, ",\n").replace('\n', "\n    ");
+        Self::new(format!("{function}(\n    {lines},\n)"), ty, Cost::Computed)
+    }
+
     pub fn prefixed(self, operator: &str) -> Self {
         let operand =
             if matches!(self.form, Form::Primary | Form::Pointee) { self.text } else { format!("({})", self.text) };
-        Self { text: format!("{operator}{operand}"), ty: self.ty, form: Form::Prefix, cost: Cost::Computed }
+        Self { text: format!("{operator}{operand}"), form: Form::Prefix, cost: Cost::Computed, ..self }
     }
 
     /// Adds `.member` or `[index]`.
@@ -79,7 +92,7 @@ impl Value {
             _ => operand.text.clone(),
         };
         let text = format!("{} {} {}", side(left, true), op.symbol(), side(right, false));
-        Self { text, ty: ty.clone(), form: Form::Binary(op), cost: Cost::Computed }
+        Self { form: Form::Binary(op), ..Self::new(text, ty, Cost::Computed) }
     }
 
     pub fn number(scalar: Scalar, number: f64) -> Self {
@@ -91,7 +104,7 @@ impl Value {
             _ => format!("{:?}", number as f32),
         };
         let form = if text.starts_with('-') { Form::Prefix } else { Form::Primary };
-        Self { text, ty: Ty::vector(scalar, 1), form, cost: Cost::Fixed }
+        Self { form, ..Self::new(text, &Ty::vector(scalar, 1), Cost::Fixed) }
     }
 }
 
@@ -156,13 +169,8 @@ impl Writer<'_> {
     pub(super) fn construct(&mut self, ty: &Ty, parts: &[Value]) -> Value {
         match parts {
             [only] if ty.is_row() && only.ty.numbers() == ty.numbers() => Value { ty: ty.clone(), ..only.clone() },
-            _ if ty.is_row() || parts.iter().map(|part| part.text.len() + 2).sum::<usize>() <= LONG_LIST => {
-                Value::call(&self.type_name(ty), parts, ty)
-            }
-            _ => {
-                let lines = list(parts, ",\n").replace('\n', "\n    ");
-                Value::new(format!("{}(\n    {lines},\n)", self.type_name(ty)), ty, Cost::Computed)
-            }
+            _ if ty.is_row() => Value::call(&self.type_name(ty), parts, ty),
+            _ => Value::wrapped_call(&self.type_name(ty), parts, ty),
         }
     }
 

@@ -40,6 +40,10 @@ impl Parser<'_> {
 
     fn declaration_or_function(&mut self) -> Parsed<ItemKind> {
         let attributes = self.attributes()?;
+        // `single` only keeps a buffer from being copied when its effect is cloned.
+        if self.at("single") && self.ahead(1).text.ends_with("buffer") {
+            self.advance();
+        }
         let mut modifiers = self.modifiers();
         if self.at("cbuffer") || self.at("tbuffer") {
             return self.buffer(modifiers);
@@ -97,7 +101,7 @@ impl Parser<'_> {
     /// The number of lexemes in the modifiers and the type that start `offset` ahead, if a known type does.
     pub(super) fn type_length(&self, offset: usize) -> Option<usize> {
         let mut at = offset;
-        while self.modifier_ahead(at).is_some() || self.ahead(at).text == "unsigned" {
+        while self.modifier_ahead(at).is_some() || matches!(self.ahead(at).text, "unsigned" | "struct") {
             at += 1;
         }
         while self.ahead(at + 1).text == "::" {
