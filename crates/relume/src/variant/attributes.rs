@@ -27,7 +27,7 @@ pub(super) fn fill(inputs: &[Port], key: &VariantKey, shift: u32, out: &mut Stri
 }
 
 /// The type in which wgpu hands an element over.
-fn fetched_as(decl_type: DeclType) -> Scalar {
+pub(super) fn fetched_as(decl_type: DeclType) -> Scalar {
     use DeclType::*;
     match decl_type {
         Float1 | Float2 | Float3 | Float4 | Half2 | Half4 | Color => Scalar::Float,

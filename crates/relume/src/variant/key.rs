@@ -13,7 +13,7 @@
 //! The entry points are named `vertex` and `pixel`.
 
 use relume_fx::shader::Scalar;
-use relume_types::{Compare, DeclType, FogMode, Wrap};
+use relume_types::{Compare, DeclType, FogMode, Format, Wrap};
 use smallvec::SmallVec;
 
 /// The textures in a page.
@@ -107,6 +107,8 @@ pub(crate) struct SamplingKey {
     pub(crate) source: Source,
     pub(crate) channels: Channels,
     pub(crate) addressing: [Addressing; 3],
+    /// The texture's format, whose channels the border has too. None without a border.
+    pub(crate) border_format: Option<Format>,
     /// Whether the border blends with the edge texels. False without a border.
     pub(crate) smooth_border: bool,
     pub(crate) lod_bias: bool,

@@ -3,7 +3,7 @@
 use relume_fx::shader::{Interpolation, Port, SamplePoint, Scalar, Shader};
 
 use super::hooks::Placed;
-use super::{Fog, Points, VariantKey, find_port, narrowed, put, widened};
+use super::{Fog, Points, VariantKey, carrier, find_port, narrowed, put, widened};
 use crate::{Error, Result};
 
 /// Inputs of a pixel shader that the rasteriser supplies, with their builtins and types.
@@ -79,6 +79,10 @@ impl<'a> Link<'a> {
         Some(widened(&entry.stage.output(port), &entry.outputs[port], scalar))
     }
 
+    pub fn has_flat(&self) -> bool {
+        self.varyings.iter().any(|varying| varying.interpolation == Interpolation::Flat)
+    }
+
     pub fn declare(&self, out: &mut String) {
         put!(out, "struct Varyings {{\n@builtin(position) @invariant position: vec4f,");
         for (location, Varying { name, ty, interpolation, sample_point, .. }) in self.varyings.iter().enumerate() {
@@ -118,9 +122,7 @@ impl<'a> Link<'a> {
                     .map_or(Supply::Value(narrowed(unwritten, input)), |(_, name, ty)| Supply::Builtin(name, ty));
             }
         };
-        // A varying cannot be a `bool`.
-        let carrier =
-            Port { scalar: if input.scalar == Scalar::Bool { Scalar::Uint } else { input.scalar }, ..input.clone() };
+        let carrier = Port { scalar: carrier(input.scalar), ..input.clone() };
         let name = format!("input{}", self.varyings.len());
         let supply = Supply::Value(format!("{}(varyings.{name})", input.wgsl_type()));
         self.varyings.push(Varying {

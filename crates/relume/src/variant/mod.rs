@@ -4,6 +4,7 @@
 
 mod attributes;
 mod check;
+pub(crate) mod geometry;
 mod hooks;
 mod key;
 mod link;
@@ -56,8 +57,14 @@ macro_rules! put {
 }
 pub(crate) use put;
 
-/// A port's value as four `scalar`s, completed from (0, 0, 0, 1).
+/// The type in which a value passes between stages, which cannot be `bool`.
+fn carrier(scalar: Scalar) -> Scalar {
+    if scalar == Scalar::Bool { Scalar::Uint } else { scalar }
+}
+
+/// A port's value as four of `scalar`'s carrier, completed from (0, 0, 0, 1).
 fn widened(value: &str, port: &Port, scalar: Scalar) -> String {
+    let scalar = carrier(scalar);
     let rest = [", 0, 0, 1", ", 0, 1", ", 1", ""][port.components as usize - 1];
     format!("{}({}({value}){rest})", scalar.wgsl(4), scalar.wgsl(port.components))
 }

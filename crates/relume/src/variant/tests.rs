@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use naga::back::{glsl, spv};
 use naga::valid::ModuleInfo;
-use relume_fx::shader::{Dimension, Sampling, Stage, TextureKind};
-use relume_types::{DeclType, FogMode, Wrap};
+use relume_fx::shader::{Dimension, Geometry, OutputTopology, Sampling, Stage, TextureKind};
+use relume_types::{DeclType, FogMode, Format, Primitive, Wrap};
 
+use super::geometry::{Assembly, Guide, Packing, Route, Shaders};
 use super::*;
 
 const SHADERS: &str = include_str!("tests.wgsl");
@@ -31,6 +32,7 @@ fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32) -> SamplingKe
         source,
         channels: pick(rng, &[Channels::Rgba, Channels::Rgba, Channels::R111, Channels::Rg11, Channels::Rrrr]),
         addressing: [(); 3].map(|()| pick(rng, &[Addressing::BySampler, Addressing::Border, Addressing::MirrorOnce])),
+        border_format: Some(pick(rng, Format::ALL)),
         smooth_border: rng.bool(),
         lod_bias: rng.bool(),
         comparison: Some(pick(rng, Compare::ALL)),
@@ -127,6 +129,40 @@ fn every_writer_takes_random_variants() {
                 (true, Records::Uniform(_)) => write_glsl(&module, &info, 330),
                 (false, _) => write_others(&module, &info),
             }
+        }
+    }
+}
+
+#[test]
+fn every_writer_takes_geometry_shaders() {
+    let (vertex, pixel) = (shader("lit", Stage::Vertex, 4), shader("textured", Stage::Pixel, 4));
+    let mut rng = Rng::with_seed(0);
+    for &primitive in Primitive::ALL {
+        let output =
+            pick(&mut rng, &[OutputTopology::Points, OutputTopology::LineStrip, OutputTopology::TriangleStrip]);
+        let geometry = match primitive.vertex_count(1) {
+            3 => shader("layered", Stage::Geometry(Geometry { output, max_vertices: 6, instances: 2 }), 4),
+            _ => geometry::pass_through(&vertex, primitive).unwrap(),
+        };
+        let (layout, mut key) = check::plain(&[&vertex, &geometry, &pixel]);
+        key.attributes.iter_mut().flatten().for_each(|attribute| attribute.decl_type = pick(&mut rng, DeclType::ALL));
+        let assembly = Assembly {
+            primitive,
+            guide: pick(&mut rng, &[Guide::Sequence, Guide::Indices16, Guide::Indices32, Guide::Progress]),
+            elements: [(0, 0), (1, 4), (2, 8)].into_iter().collect(),
+            step_rates: [None, Some(0), Some(2)].into_iter().collect(),
+        };
+        let shaders = Shaders { vertex: &vertex, geometry: &geometry, pixel: &pixel };
+        let packing = Packing::parse("SV_Position.xy; $SKIP.x; 0: color", &geometry).unwrap();
+        assert_eq!(packing.stride(), 6);
+        let stream = geometry::build_stream(shaders, &layout, &key, &assembly, &packing).unwrap();
+        key.opengl = true;
+        let routes = [Route::InVertexStage, Route::Quads, Route::Replay];
+        let modules = routes.map(|route| geometry::build(shaders, &layout, &key, &assembly, route).unwrap());
+        for module in modules.iter().flatten().chain([&stream]) {
+            let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap();
+            write_glsl(module, &info, 430);
+            write_others(module, &info);
         }
     }
 }

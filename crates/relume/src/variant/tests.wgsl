@@ -94,3 +94,17 @@ fn nothing() {}
 struct Seed { size: f32 }
 
 fn unplaced(size: f32) -> Seed { return Seed(size); }
+
+struct Corner { sv_position: vec4f, absent: vec2i }
+struct Layered { sv_position: vec4f, color0: vec3f, sv_rendertargetarrayindex: u32, sv_isfrontface: bool }
+
+fn emit(vertex: Layered) {}
+fn restart_strip() {}
+
+fn layered(corners: array<Corner, 3>, sv_gsinstanceid: u32) {
+    for (var i = 0; i < 3; i++) {
+        let color = textureSampleLevel(diffuse, plain, corners[i].sv_position.xy, 0.0) * params.tint * scale;
+        emit(Layered(corners[i].sv_position, color.rgb, sv_gsinstanceid, true));
+    }
+    restart_strip();
+}

@@ -80,7 +80,7 @@ fn run_first_vertex(vertex: &Placed, out: &mut String) -> String {
 }
 
 /// Adjusts the position that the shaders gave, and returns the varyings.
-fn finish(vertex: &Placed, link: &Link, out: &mut String) {
+pub(super) fn finish(vertex: &Placed, link: &Link, out: &mut String) {
     let features = &vertex.key.features;
     put!(out, "var position = {};", link.position);
     put!(out, "let viewport = state({}u);", system::VIEWPORT);

@@ -130,9 +130,18 @@ impl Bound<'_> {
                 }
             })
             .collect();
-        let border = format!("state({}u)", system::SAMPLINGS + 2 * self.number);
-        let border = self.compared(&border, self.sampling.comparison || self.gpu_compares());
+        let border = self.compared(&self.border(), self.sampling.comparison || self.gpu_compares());
         format!("mix({border}, {texel}, {})", inside.join(" * "))
+    }
+
+    /// The border is a texel like any other: it has only the channels of the texture's format.
+    fn border(&self) -> String {
+        let color = format!("state({}u)", system::SAMPLINGS + 2 * self.number);
+        let Some(format) = self.key.border_format else { return color };
+        let swizzle = if format.is_luminance() { ".rrra" } else { "" };
+        let ([r, g, b, a], defaults) = (format.stored_components(), format.default_texel());
+        let [x, y, z, w] = if self.shader.model < 4 { defaults } else { [0.0, 0.0, 0.0, 1.0] };
+        format!("select(vec4f({x}, {y}, {z}, {w}), {color}{swizzle}, vec4({r}, {g}, {b}, {a}))")
     }
 
     fn compared(&self, texel: &str, compares: bool) -> String {

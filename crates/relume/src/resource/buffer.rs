@@ -1,0 +1,348 @@
+//! Vertex and index buffers.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use rustc_hash::FxHashMap;
+
+use super::{Factory, Handle, Name, Pool, Resource, allocate};
+use crate::Result;
+use crate::error::{invalid, unsupported};
+use crate::gpu::Allocation;
+
+/// A buffer that starts as zeros.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BufferDesc<'a> {
+    /// Names it in errors.
+    pub label: &'a str,
+    /// Its length in bytes.
+    pub size: u32,
+    /// Where it lives.
+    pub pool: Pool,
+    /// Tells that it will be written often, so that small draws take their data along.
+    #[doc(alias = "D3DUSAGE_DYNAMIC")]
+    pub dynamic: bool,
+}
+
+impl BufferDesc<'_> {
+    /// A dynamic buffer in the default pool.
+    pub fn dynamic(size: u32) -> Self {
+        Self { size, pool: Pool::Default, dynamic: true, ..Self::default() }
+    }
+}
+
+/// The width of an index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IndexFormat {
+    /// 16 bits.
+    #[doc(alias = "D3DFMT_INDEX16")]
+    U16,
+    /// 32 bits.
+    #[doc(alias = "D3DFMT_INDEX32")]
+    U32,
+}
+
+impl IndexFormat {
+    /// The bytes of an index.
+    #[inline]
+    pub const fn size(self) -> u32 {
+        match self {
+            Self::U16 => 2,
+            Self::U32 => 4,
+        }
+    }
+
+    /// The index that cuts a strip in Direct3D 10, and in wgpu.
+    #[inline]
+    pub(crate) const fn cut(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.size())
+    }
+}
+
+/// `u16` or `u32`.
+pub trait Index: Pod {
+    /// Its width.
+    const FORMAT: IndexFormat;
+}
+
+impl Index for u16 {
+    const FORMAT: IndexFormat = IndexFormat::U16;
+}
+
+impl Index for u32 {
+    const FORMAT: IndexFormat = IndexFormat::U32;
+}
+
+/// Vertices. A clone names the same buffer, which is freed when nothing names or binds it.
+#[doc(alias = "IDirect3DVertexBuffer9")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VertexBuffer(pub(crate) Handle<BufferData>);
+
+/// Indices. A clone names the same buffer, which is freed when nothing names or binds it.
+#[doc(alias = "IDirect3DIndexBuffer9")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct IndexBuffer(pub(crate) Handle<BufferData>);
+
+impl VertexBuffer {
+    /// Its length in bytes.
+    pub fn size(&self) -> u32 {
+        self.0.info().size
+    }
+
+    /// Where it lives.
+    pub fn pool(&self) -> Pool {
+        self.0.info().pool
+    }
+}
+
+impl IndexBuffer {
+    /// Its length in bytes.
+    pub fn size(&self) -> u32 {
+        self.0.info().size
+    }
+
+    /// Where it lives.
+    pub fn pool(&self) -> Pool {
+        self.0.info().pool
+    }
+
+    /// The width of its indices.
+    pub fn format(&self) -> IndexFormat {
+        self.0.info().index_format.expect("an index buffer has a format")
+    }
+}
+
+impl Factory {
+    /// A buffer with these vertices.
+    #[doc(alias = "CreateVertexBuffer")]
+    #[track_caller]
+    pub fn create_vertex_buffer<V: Pod>(&self, vertices: &[V], pool: Pool) -> Result<VertexBuffer> {
+        let contents = bytemuck::cast_slice(vertices);
+        self.create_buffer(&holding(contents, pool), None, size_of::<V>() as u32, contents).map(VertexBuffer)
+    }
+
+    /// A buffer with these indices.
+    #[doc(alias = "CreateIndexBuffer")]
+    #[track_caller]
+    pub fn create_index_buffer<I: Index>(&self, indices: &[I], pool: Pool) -> Result<IndexBuffer> {
+        let contents = bytemuck::cast_slice(indices);
+        self.create_buffer(&holding(contents, pool), Some(I::FORMAT), 0, contents).map(IndexBuffer)
+    }
+
+    /// A vertex buffer to be written later.
+    #[track_caller]
+    pub fn create_empty_vertex_buffer(&self, desc: &BufferDesc) -> Result<VertexBuffer> {
+        self.create_buffer(desc, None, 0, &[]).map(VertexBuffer)
+    }
+
+    /// An index buffer to be written later.
+    #[track_caller]
+    pub fn create_empty_index_buffer(&self, desc: &BufferDesc, format: IndexFormat) -> Result<IndexBuffer> {
+        self.create_buffer(desc, Some(format), 0, &[]).map(IndexBuffer)
+    }
+
+    #[track_caller]
+    fn create_buffer(
+        &self,
+        desc: &BufferDesc,
+        index_format: Option<IndexFormat>,
+        vertex_size: u32,
+        contents: &[u8],
+    ) -> Result<Handle<BufferData>> {
+        let name = Name::new(if index_format.is_some() { "index buffer" } else { "vertex buffer" }, desc.label);
+        let (size, limit) = (desc.size, self.caps().max_buffer_size);
+        if size == 0 {
+            return Err(invalid!("{name} is empty"));
+        } else if u64::from(size) > limit {
+            return Err(unsupported!("{name}, with more than {limit} bytes,"));
+        }
+        // Uploads are of whole words.
+        let bytes = allocate(&name, size.next_multiple_of(4) as usize, contents)?;
+        let info = BufferInfo { size, pool: desc.pool, vertex_size, index_format, dynamic: desc.dynamic };
+        Ok(Handle::new(self, name, info, bytes, desc.pool == Pool::Default))
+    }
+}
+
+fn holding(contents: &[u8], pool: Pool) -> BufferDesc<'static> {
+    BufferDesc { size: contents.len().try_into().unwrap_or(u32::MAX), pool, ..Default::default() }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BufferInfo {
+    pub(crate) size: u32,
+    /// The size of the type that it was made from, or 0.
+    pub(crate) vertex_size: u32,
+    pub(crate) index_format: Option<IndexFormat>,
+    pub(crate) dynamic: bool,
+    pub(crate) pool: Pool,
+}
+
+/// After a write, draws may take this many bytes along before the buffer is uploaded instead. Copying that much
+/// takes about as long as the upload, which may have to interrupt a render pass.
+const STREAMING_CREDIT: u32 = 64 << 10;
+/// Scanning this few indices is quicker than looking up the result.
+const SHORT_SCAN: usize = 96;
+const MOST_CACHED_BOUNDS: usize = 4096;
+
+pub(crate) struct BufferData {
+    pub(crate) info: BufferInfo,
+    pub(crate) bytes: Vec<u8>,
+    /// Its place in an arena, once it has been uploaded.
+    pub(crate) home: Option<Allocation>,
+    /// The bytes that are newer here than there.
+    pub(crate) stale: Range<u32>,
+    /// The bytes that draws may still take along.
+    pub(crate) credit: u32,
+    /// The last chunk that read or wrote `home`.
+    pub(crate) last_chunk: u64,
+    /// No index is larger.
+    pub(crate) max_index: u32,
+    /// The least and the greatest index of the ranges that have been drawn.
+    bounds: FxHashMap<(u32, u32, bool), Option<[u32; 2]>>,
+}
+
+impl Resource for BufferData {
+    type Info = BufferInfo;
+
+    fn adopt(&info: &BufferInfo, bytes: Vec<u8>) -> Self {
+        let bounds = FxHashMap::default();
+        let mut buffer = Self { info, bytes, home: None, stale: 0..0, credit: 0, last_chunk: 0, max_index: 0, bounds };
+        buffer.written(0..info.size);
+        buffer
+    }
+
+    fn bytes(info: &BufferInfo) -> usize {
+        info.size as usize
+    }
+}
+
+impl BufferData {
+    /// Takes note that some of `bytes` have changed.
+    #[inline]
+    pub(crate) fn written(&mut self, range: Range<u32>) {
+        if let Some(format) = self.info.index_format {
+            self.note_indices(format, range.clone());
+        }
+        let Range { start, end } = if self.stale.is_empty() { range.clone() } else { self.stale.clone() };
+        self.stale = start.min(range.start)..end.max(range.end);
+        self.credit = STREAMING_CREDIT;
+    }
+
+    fn note_indices(&mut self, format: IndexFormat, bytes: Range<u32>) {
+        let size = format.size();
+        let indices = self.indices(bytes.start / size..bytes.end.div_ceil(size).min(self.info.size / size));
+        let largest = indices.bounds(false).map_or(0, |[_, largest]| largest);
+        self.max_index = if bytes == (0..self.info.size) { largest } else { self.max_index.max(largest) };
+        self.bounds.clear();
+    }
+
+    /// Leaves the GPU, as at a loss, and returns the place that it had there.
+    pub(crate) fn evict(&mut self) -> Option<Allocation> {
+        (self.stale, self.last_chunk) = (0..self.info.size, 0);
+        self.home.take()
+    }
+
+    /// Its bytes, without the padding after them.
+    #[inline]
+    pub(crate) fn contents(&self) -> &[u8] {
+        &self.bytes[..self.info.size as usize]
+    }
+
+    /// Its block, and the number there of the element at `offset`, if that lies at a multiple of `stride`.
+    #[inline(always)]
+    pub(crate) fn locate(&self, offset: u32, stride: u32) -> Option<(u32, u32)> {
+        let home = self.home.as_ref()?;
+        if offset == 0 && stride == home.stride {
+            return Some((home.block, home.first));
+        }
+        let start = home.offset.checked_add(offset)?;
+        start.is_multiple_of(stride).then(|| (home.block, start / stride))
+    }
+
+    /// As [`Self::locate`], if it is up to date and in this block.
+    #[inline(always)]
+    pub(crate) fn resident_in(&self, block: u32, offset: u32, stride: u32) -> Option<u32> {
+        self.locate(offset, stride).filter(|place| place.0 == block && self.stale.is_empty()).map(|place| place.1)
+    }
+
+    /// The number of its first index in a block, if it is up to date there and its indices have this size.
+    #[inline(always)]
+    pub(crate) fn first_index_in(&self, block: u32, size: u32) -> Option<u32> {
+        let home = self.home.as_ref()?;
+        (home.block == block && home.stride == size && self.stale.is_empty()).then_some(home.first)
+    }
+
+    #[inline]
+    pub(crate) fn index_format(&self) -> IndexFormat {
+        self.info.index_format.expect("only index buffers are bound as indices")
+    }
+
+    /// Some of an index buffer's indices.
+    pub(crate) fn indices(&self, range: Range<u32>) -> Indices<'_> {
+        let format = self.index_format();
+        let size = format.size() as usize;
+        Indices::new(format, &self.bytes[range.start as usize * size..range.end as usize * size])
+    }
+
+    /// [`Indices::bounds`] of a range, remembered until the next write.
+    pub(crate) fn index_bounds(&mut self, range: Range<u32>, cuts: bool) -> Option<[u32; 2]> {
+        if range.len() <= SHORT_SCAN {
+            return self.indices(range).bounds(cuts);
+        }
+        let key = (range.start, range.end, cuts);
+        if let Some(&bounds) = self.bounds.get(&key) {
+            return bounds;
+        }
+        if self.bounds.len() == MOST_CACHED_BOUNDS {
+            self.bounds.clear();
+        }
+        let bounds = self.indices(range).bounds(cuts);
+        self.bounds.insert(key, bounds);
+        bounds
+    }
+}
+
+/// Indices of either width, at any alignment.
+#[derive(Clone, Copy)]
+pub(crate) enum Indices<'a> {
+    U16(&'a [[u8; 2]]),
+    U32(&'a [[u8; 4]]),
+}
+
+impl<'a> Indices<'a> {
+    pub(crate) fn new(format: IndexFormat, bytes: &'a [u8]) -> Self {
+        match format {
+            IndexFormat::U16 => Self::U16(bytes.as_chunks().0),
+            IndexFormat::U32 => Self::U32(bytes.as_chunks().0),
+        }
+    }
+
+    pub(crate) fn format(self) -> IndexFormat {
+        match self {
+            Self::U16(_) => IndexFormat::U16,
+            Self::U32(_) => IndexFormat::U32,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(self, position: u32) -> u32 {
+        match self {
+            Self::U16(indices) => u16::from_ne_bytes(indices[position as usize]).into(),
+            Self::U32(indices) => u32::from_ne_bytes(indices[position as usize]),
+        }
+    }
+
+    /// The least and the greatest, if there are any. With `cuts`, those that cut a strip do not count.
+    pub(crate) fn bounds(self, cuts: bool) -> Option<[u32; 2]> {
+        let cut = self.format().cut();
+        let widen = |[least, most]: [u32; 2], index: u32| match cuts && index == cut {
+            true => [least, most],
+            false => [least.min(index), most.max(index)],
+        };
+        let [least, most] = match self {
+            Self::U16(indices) => indices.iter().map(|&index| u16::from_ne_bytes(index).into()).fold([cut, 0], widen),
+            Self::U32(indices) => indices.iter().map(|&index| u32::from_ne_bytes(index)).fold([cut, 0], widen),
+        };
+        (least <= most).then_some([least, most])
+    }
+}

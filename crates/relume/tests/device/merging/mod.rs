@@ -1,0 +1,87 @@
+//! Merging changes the number of calls to wgpu, and never a pixel.
+
+mod scene;
+
+use relume::glam::{Mat4, vec3};
+use relume::*;
+use scene::Scene;
+
+use crate::rig::*;
+
+/// Every adapter with each tier that it has. `RELUME_TEST_TIER` names one that must be among them.
+fn tiers() -> Vec<(Backend, Vec<Tier>)> {
+    let best =
+        |backend| Device::new(&DeviceDesc { backend: Some(backend), ..DeviceDesc::headless(1, 1) }).unwrap().tier();
+    let up_to = |best| Tier::ALL.into_iter().filter(|&tier| tier <= best).collect::<Vec<_>>();
+    let all: Vec<_> = backends().into_iter().map(|backend| (backend, up_to(best(backend)))).collect();
+    if let Ok(name) = std::env::var("RELUME_TEST_TIER") {
+        let tier = name.parse().unwrap();
+        assert!(all.iter().any(|(_, tiers)| tiers.contains(&tier)), "no adapter has the {name} tier");
+    }
+    all
+}
+
+fn open(backend: Backend, tier: Tier, merging: bool) -> Device {
+    Device::new(&DeviceDesc { backend: Some(backend), tier: Some(tier), merging, ..DeviceDesc::headless(64, 64) })
+        .unwrap()
+}
+
+/// `RELUME_MERGING_SEEDS` sets the number of sequences.
+#[test]
+fn random_sequences_draw_the_same_pixels_on_each_tier_as_without_merging() {
+    for (backend, tiers) in tiers() {
+        let mut plain = open(backend, tiers[0], false);
+        let mut merging: Vec<_> = tiers.iter().map(|&tier| open(backend, tier, true)).collect();
+        for seed in 0..setting("RELUME_MERGING_SEEDS", 3) {
+            let expected = Scene::play(&mut plain, seed).unwrap();
+            assert!(expected.sent >= expected.draws, "merging is off");
+            for device in &mut merging {
+                let (outcome, tier) = (Scene::play(device, seed).unwrap(), device.tier());
+                let differs = outcome.pictures.iter().zip(&expected.pictures).position(|(ours, theirs)| ours != theirs);
+                assert_eq!(differs, None, "a frame differs for seed {seed} on {backend}, {tier}");
+                assert!(outcome.sent < outcome.draws * 9 / 10, "{} calls for {} draws", outcome.sent, outcome.draws);
+            }
+        }
+    }
+}
+
+/// The figures of the second frame of 1,000 objects, each of which `change` sets up.
+fn objects(device: &mut Device, mut change: impl FnMut(&mut Device, u32)) -> FrameStats {
+    reset(device).unwrap();
+    device.set_fvf(Fvf::XYZ | Fvf::TEX1);
+    device.set_stream_source(0, &device.create_vertex_buffer(&[[0.0f32; 5]; 3], Pool::Managed).unwrap());
+    for _ in 0..2 {
+        for object in 0..1000 {
+            device.set_transform(Transform::World, Mat4::from_translation(vec3(object as f32, 0.0, 0.0)));
+            change(device, object);
+            device.draw_primitive(Primitive::TriangleList, 0, 1).unwrap();
+        }
+        device.present().unwrap();
+    }
+    device.stats()
+}
+
+#[test]
+fn each_tier_merges_what_the_manual_says_and_the_figures_name_what_broke_a_batch() {
+    for (backend, tiers) in tiers() {
+        for tier in tiers {
+            let device = &mut open(backend, tier, true);
+            let moved = objects(device, |_, _| {});
+            assert_eq!((moved.draws, moved.triangles), (1000, 1000));
+            assert!(moved.draws_sent <= if tier == Tier::Uniform { 4 } else { 1 }, "{backend}, {tier}: {moved:?}");
+
+            let textures = [Color::RED, Color::BLUE].map(|color| filled(device, [1, 1], Pool::Managed, color));
+            let textured = objects(device, |device, object| device.set_texture(0, &textures[object as usize % 2]));
+            assert_eq!(
+                textured.breaks[Break::Textures] == 0,
+                tier == Tier::Bindless,
+                "{backend}, {tier}: {textured:?}"
+            );
+
+            let blended = objects(device, |device, object| {
+                device.set_render_state(RenderState::AlphaBlendEnable(object % 200 < 100))
+            });
+            assert_eq!(blended.breaks[Break::States], 9, "{backend}, {tier}: {blended:?}");
+        }
+    }
+}
