@@ -1,0 +1,4 @@
+//! Plays the project's cases, and tests the runner itself.
+
+mod cases;
+mod runner;
