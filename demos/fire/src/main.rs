@@ -1,0 +1,5 @@
+//! Runs the demo by itself, with the options of `relume demo`.
+
+fn main() -> std::process::ExitCode {
+    relume_demo_fire::DEMO.main()
+}
