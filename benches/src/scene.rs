@@ -1,0 +1,81 @@
+//! Whatever draws through relume, as a [`Renderer`].
+
+use std::time::{Duration, Instant};
+
+use relume::{Device, DeviceDesc, Pixels, QueryData, QueryType};
+
+use crate::{Renderer, Result};
+
+/// A device, and the frames that are drawn on it.
+pub trait Scene {
+    /// The device.
+    fn device(&mut self) -> &mut Device;
+
+    /// Draws the next frame.
+    fn draw(&mut self) -> Result<()>;
+
+    /// Presents the frame. A scene whose `draw` has done so does nothing here.
+    fn present(&mut self) -> Result<()> {
+        Ok(self.device().present()?)
+    }
+}
+
+type Open = dyn Fn(DeviceDesc, u32) -> Result<Box<dyn Scene>>;
+
+/// A scene that is measured through relume alone.
+pub struct Demo {
+    /// The name on the command line and in reports. It must differ from every workload's.
+    pub name: String,
+    /// The numbers of objects in a plain run, smallest first. A software adapter only gets the first.
+    pub counts: Vec<u32>,
+    /// Makes the scene with that many objects.
+    pub open: Box<Open>,
+}
+
+pub(crate) struct Relume<'a>(pub Box<dyn Scene + 'a>);
+
+impl Renderer for Relume<'_> {
+    fn name(&self) -> &'static str {
+        crate::report::RELUME
+    }
+
+    fn frame(&mut self) -> Result<Duration> {
+        let start = Instant::now();
+        self.0.draw()?;
+        self.0.present()?;
+        Ok(start.elapsed().saturating_sub(self.0.device().stats().gpu_wait))
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(self.0.device().wait_idle()?)
+    }
+
+    fn gpu_time(&mut self) -> Result<Option<Duration>> {
+        let device = self.0.device();
+        if !device.caps().timestamps {
+            return Ok(None);
+        }
+        let (start, end) = (device.create_query(QueryType::Timestamp)?, device.create_query(QueryType::Timestamp)?);
+        device.end_query(&start)?;
+        self.0.draw()?;
+        self.0.device().end_query(&end)?;
+        self.0.present()?;
+        let device = self.0.device();
+        Ok(match (device.query_data(&start, true)?, device.query_data(&end, true)?) {
+            (Some(QueryData::Nanoseconds(start)), Some(QueryData::Nanoseconds(end))) => {
+                end.checked_sub(start).map(Duration::from_nanos)
+            }
+            _ => None,
+        })
+    }
+
+    fn picture(&mut self) -> Result<Pixels> {
+        self.frame()?;
+        Ok(self.0.device().read_back_buffer()?)
+    }
+
+    fn draws(&mut self) -> (u64, u64) {
+        let stats = self.0.device().stats();
+        (stats.draws, stats.draws_sent)
+    }
+}
