@@ -42,7 +42,7 @@ mod variant;
 pub use adapter::{AdapterKind, Backend, Caps, Tier, adapters};
 pub use device::{
     BufferLock, Clear, Conventions, CooperativeLevel, Device, DeviceDesc, DeviceEvent, LockMode, Pixels, Query,
-    QueryData, QueryType, StateBlock, StateBlockType, SurfaceLock, SwapChain, Window, WriteMode,
+    QueryData, QueryType, StateBlock, StateBlockType, StreamOffset, SurfaceLock, SwapChain, Window, WriteMode,
 };
 pub use effect::{
     ConstantTable, Effect, EffectOptions, EffectPool, EffectSource, Parameter, ParameterStruct, ParameterType,

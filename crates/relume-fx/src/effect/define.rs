@@ -125,7 +125,12 @@ impl Loader<'_> {
         Ok(match &self.effect.objects[id.index()] {
             Object::Shader(program) => {
                 let shader = Arc::new(program.shader.with_stream_output(&self.text(layout)?));
-                Object::Shader(Arc::new(Program { kind: ShaderKind::Geometry, shader, ..Program::clone(program) }))
+                let mut program = Program { kind: ShaderKind::Geometry, shader, ..Program::clone(program) };
+                // A vertex shader runs in its own stage alone, whose registers and slots these would overwrite.
+                if program.shader.entry.stage == Stage::Vertex {
+                    (program.uploads, program.bindings) = Default::default();
+                }
+                Object::Shader(Arc::new(program))
             }
             other => other.clone(),
         })

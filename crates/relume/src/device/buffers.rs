@@ -10,7 +10,7 @@ use crate::{Device, Error, IndexBuffer, Result, VertexBuffer};
 /// What a program promises about a write.
 ///
 /// No mode waits for the GPU, and in each, earlier draws keep what they had and the rest of the buffer stays. So a
-/// broken promise does no harm.
+/// broken promise does no harm. Only a buffer that stream output has written must first be read back.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum WriteMode {
     /// Nothing.
@@ -137,6 +137,9 @@ impl Device {
             return Err(out_of_range(buffer, range));
         }
         let id = self.id_of(|all| &mut all.buffers, buffer)?;
+        if self.resources.buffers[id].is_newer_on_gpu() {
+            self.fetch_streamed(id)?;
+        }
         Ok(BufferLock {
             buffer: &mut self.resources.buffers[id],
             range: range.start as u32..range.end as u32,

@@ -107,7 +107,13 @@ impl Device {
         let bounds = drawable.intersection(Rect::of_size(size));
         let rects: SmallVec<[_; 4]> =
             rects.iter().map(|rect| rect.intersection(bounds)).filter(|rect| !rect.is_empty()).collect();
-        self.recorder.clear(&mut self.resources, surfaces, self.state.render.srgb_write_enable, &clear, &rects)
+        let (colors, depth) = surfaces;
+        for layer in 0..colors.iter().chain([&depth]).flatten().map(|surface| surface.layers).max().unwrap_or(0) {
+            let nth = |surface: Option<SurfaceId>| surface?.nth(layer);
+            let srgb = self.state.render.srgb_write_enable;
+            self.recorder.clear(&mut self.resources, (colors.map(nth), nth(depth)), srgb, &clear, &rects)?;
+        }
+        Ok(())
     }
 }
 

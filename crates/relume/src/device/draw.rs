@@ -161,8 +161,12 @@ impl Device {
     #[doc(alias = "DrawIndexed")]
     #[inline]
     pub fn draw_indexed(&mut self, indices: u32, start_index: u32, base_vertex: i32) -> Result<()> {
-        let primitive = self.state.topology;
-        self.draw_indexed_primitive(primitive, base_vertex, start_index, primitive.primitive_count(indices))
+        match self.state.topology {
+            Primitive::TriangleStripAdj => self.draw_indexed_instanced(indices, 1, start_index, base_vertex, 0),
+            primitive => {
+                self.draw_indexed_primitive(primitive, base_vertex, start_index, primitive.primitive_count(indices))
+            }
+        }
     }
 
     /// As [`Self::draw`], for each instance. Streams that step by instance start at element `start_instance`.
@@ -192,7 +196,11 @@ impl Device {
 
     fn draw_instances(&mut self, count: u32, elements: Elements, instances: u32, first_instance: u32) -> Result<()> {
         let primitive = self.state.topology;
-        let count = primitive.vertex_count(primitive.primitive_count(count));
+        let count = match (primitive.primitive_count(count), primitive, elements) {
+            // These take indices in pairs, but after a cut an odd one at the end may be needed.
+            (1.., Primitive::TriangleStripAdj, Elements::Indices { .. }) => count,
+            (primitives, ..) => primitive.vertex_count(primitives),
+        };
         self.draw_generally(Draw { instances, first_instance, ..Draw::new(primitive, count, elements) })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::unsupported;
 use crate::gpu::Gpu;
 use crate::record::Recorder;
 use crate::state::{Dirty, State};
-use crate::{Device, DeviceDesc, Error, Result};
+use crate::{Conventions, Device, DeviceDesc, Error, Result};
 
 /// How long after a loss that left no adapter it is worth trying again.
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
@@ -148,7 +148,7 @@ impl Device {
         let gpu = gpu.inspect_err(|_| self.loss.not_before = stays.then(|| Instant::now() + RETRY_PAUSE))?;
         self.resources.buffers.iter_mut().for_each(|buffer| drop(buffer.evict()));
         self.resources.textures.iter_mut().for_each(|texture| texture.evict());
-        self.set_adapter(gpu.caps.clone(), gpu.formats.clone());
+        self.set_adapter(&gpu);
         self.recorder = Recorder::new(gpu, desc.merging);
         self.desc = DeviceDesc { full_screen: self.desc.full_screen, ..desc.clone() };
         Ok(())
@@ -169,7 +169,7 @@ impl Device {
             Some(presenter) if !desc.format.is_integer() => presenter.resize(self.chain.back_buffer.size(), desc.vsync),
             _ => self.chain.presenter = self.presenter(desc, &self.chain.back_buffer)?,
         }
-        self.state.render.z_enable = self.depth_buffer.is_some();
+        self.state.render.z_enable = self.depth_buffer.is_some() || desc.conventions == Conventions::Direct3D10;
         self.set_render_target(0, &self.back_buffer())?;
         self.set_depth_stencil_surface(self.depth_buffer.clone().as_ref())
     }

@@ -13,6 +13,7 @@ mod query;
 mod saved;
 mod state_block;
 mod states;
+mod stream_output;
 mod surfaces;
 mod swap_chain;
 mod upkeep;
@@ -28,6 +29,7 @@ use relume_types::{Fvf, VertexDeclaration};
 use rustc_hash::FxHashMap;
 pub(crate) use saved::SaveScope;
 pub use state_block::{StateBlock, StateBlockType};
+pub use stream_output::StreamOffset;
 pub use surfaces::{Pixels, SurfaceLock};
 pub use swap_chain::SwapChain;
 
@@ -35,7 +37,7 @@ use crate::gpu::Gpu;
 use crate::record::Recorder;
 use crate::resource::{Id, Resources};
 use crate::state::{Change, Dirty, State};
-use crate::{Error, Factory, FrameStats, Result, Surface, Tier};
+use crate::{Error, Factory, FrameStats, Result, Surface};
 
 /// Holds the state, and draws with it. It dereferences to its [`Factory`], which creates resources.
 ///
@@ -85,7 +87,7 @@ impl Device {
     }
 
     fn on(gpu: Gpu, desc: &DeviceDesc) -> Result<Self> {
-        let factory = Factory::new(gpu.caps.clone(), gpu.formats.clone());
+        let factory = Factory::new(&gpu);
         let (chain, depth_buffer) = swap_chain::own_targets(&factory, desc)?;
         let mut device = Self {
             state: State::new(desc.conventions),
@@ -112,11 +114,6 @@ impl Device {
     #[doc(alias = "GetCreationParameters")]
     pub fn desc(&self) -> &DeviceDesc {
         &self.desc
-    }
-
-    /// The tier that it merges with.
-    pub fn tier(&self) -> Tier {
-        self.recorder.gpu.tier
     }
 
     /// Creates its resources. A clone can go to another thread.

@@ -20,7 +20,7 @@ pub use handle::{Parameter, ParameterStruct, ParameterType, ParameterValue};
 use passes::Scope;
 use plan::{Lighting, Plan};
 pub use pool::EffectPool;
-use relume_fx::effect::{Description, ShaderKind, Technique};
+use relume_fx::effect::{Description, Pass, Program, ShaderKind, Technique};
 pub use relume_fx::hlsl::{Input as EffectSource, Resolver};
 pub use shaders::{ConstantTable, PixelShader, VertexShader};
 use values::Values;
@@ -107,8 +107,9 @@ struct Definition {
 
 struct TechniquePlans {
     plans: Range<usize>,
-    /// What the device lacks to run it.
-    missing: Option<String>,
+    /// What no device has for it.
+    unsupported: Option<String>,
+    has_geometry_stage: bool,
 }
 
 impl Effect {
@@ -212,25 +213,25 @@ impl Effect {
     #[doc(alias = "FindNextValidTechnique")]
     pub fn valid_techniques(&self) -> impl Iterator<Item = (usize, &Technique)> {
         let all = self.description().techniques().iter().enumerate();
-        all.filter(|&(index, _)| self.definition.techniques[index].missing.is_none())
+        all.filter(|&(index, _)| self.definition.missing(index).is_none())
     }
 
     /// The plans of a technique that can run.
     #[inline]
     fn runnable(&self, index: usize) -> Result<Range<usize>> {
         match self.definition.techniques.get(index) {
-            Some(TechniquePlans { plans, missing: None }) => Ok(plans.clone()),
+            Some(technique) if self.definition.missing(index).is_none() => Ok(technique.plans.clone()),
             _ => Err(self.invalid_technique(index)),
         }
     }
 
     #[cold]
     fn invalid_technique(&self, index: usize) -> Error {
-        let Some(TechniquePlans { missing: Some(what), .. }) = self.definition.techniques.get(index) else {
+        let Some(what) = self.definition.missing(index) else {
             return self.unknown_technique(&index.to_string());
         };
         let (effect, technique) = (self.name(), self.description().techniques()[index].name.clone());
-        Error::InvalidTechnique { effect, technique, what: what.clone() }
+        Error::InvalidTechnique { effect, technique, what: what.to_owned() }
     }
 
     #[cold]
@@ -259,18 +260,34 @@ impl Definition {
         let place = |technique: &Technique| {
             let plans = end..end + technique.passes.len();
             end = plans.end;
-            TechniquePlans { plans, missing: missing(&description, technique, factory) }
+            TechniquePlans::new(&description, technique, plans)
         };
         let techniques = description.techniques().iter().map(place).collect();
         Self { description, factory: factory.clone(), shaders, techniques }
     }
+
+    /// What the device lacks to run a technique. A reset may change its tier.
+    #[inline]
+    fn missing(&self, technique: usize) -> Option<&str> {
+        let technique = self.techniques.get(technique)?;
+        let lacks_storage = technique.has_geometry_stage && self.factory.tier() == Tier::Uniform;
+        technique.unsupported.as_deref().or(lacks_storage.then_some("a geometry shader on the `uniform` tier"))
+    }
 }
 
-fn missing(description: &Description, technique: &Technique, factory: &Factory) -> Option<String> {
-    let mut programs = technique.passes.iter().flat_map(|pass| &pass.shaders).filter_map(|&id| description.program(id));
-    let lacks_compute =
-        factory.caps().tier == Tier::Uniform && programs.any(|program| program.kind == ShaderKind::Geometry);
-    technique.unsupported().or(lacks_compute.then_some("a geometry shader on the `uniform` tier")).map(str::to_owned)
+impl TechniquePlans {
+    fn new(description: &Description, technique: &Technique, plans: Range<usize>) -> Self {
+        let has = |pass: &Pass, test: fn(&Program) -> bool| {
+            pass.shaders.iter().filter_map(|&id| description.program(id)).any(test)
+        };
+        let geometry_passes =
+            || technique.passes.iter().filter(|pass| has(pass, |each| each.kind == ShaderKind::Geometry));
+        let mixes =
+            geometry_passes().any(|pass| has(pass, |each| each.kind == ShaderKind::Vertex && each.shader.model < 4));
+        let mixed = mixes.then_some("a geometry shader after a vertex shader below model 4");
+        let unsupported = technique.unsupported().or(mixed).map(str::to_owned);
+        Self { plans, unsupported, has_geometry_stage: geometry_passes().next().is_some() }
+    }
 }
 
 /// The clone has the same values, technique and pool, and has not begun.

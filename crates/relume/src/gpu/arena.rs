@@ -49,6 +49,13 @@ impl Arenas {
         Ok(Allocation { block: block as u32, offset, first: offset / stride, stride, share })
     }
 
+    /// A block for one buffer that shaders write. wgpu lets them read no other part of it meanwhile.
+    pub(crate) fn allocate_alone(&mut self, gpu: &Gpu, size: u32) -> Result<Allocation> {
+        let block = self.add_block(gpu, size.next_multiple_of(WORD), None)?;
+        self.blocks[block].as_mut().expect("the block was just made").tenants = 1;
+        Ok(Allocation { block: block as u32, offset: 0, first: 0, stride: WORD, share: None })
+    }
+
     fn share(&mut self, gpu: &Gpu, words: u32) -> Result<(usize, offset_allocator::Allocation)> {
         let mut size = FIRST_BLOCK;
         for (index, block) in self.blocks.iter_mut().enumerate() {
@@ -84,7 +91,7 @@ impl Arenas {
             allocator.free(share);
         }
         // The smallest block stays, or a program with one short-lived buffer would make a block for each.
-        if block.tenants == 0 && block.buffer.size() > FIRST_BLOCK.into() {
+        if block.tenants == 0 && (block.allocator.is_none() || block.buffer.size() > FIRST_BLOCK.into()) {
             *slot = None;
         }
     }

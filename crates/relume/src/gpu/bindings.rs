@@ -123,10 +123,12 @@ pub(crate) struct Bindings {
 
 impl Bindings {
     pub(crate) fn new(gpu: &Gpu) -> Self {
+        let mut visibility = ShaderStages::VERTEX_FRAGMENT;
+        visibility.set(ShaderStages::COMPUTE, gpu.records() == Records::Storage);
         let buffer = |binding, ty| {
             let has_dynamic_offset = ty == wgpu::BufferBindingType::Uniform;
             let ty = BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
-            BindGroupLayoutEntry { binding, visibility: ShaderStages::VERTEX_FRAGMENT, ty, count: None }
+            BindGroupLayoutEntry { binding, visibility, ty, count: None }
         };
         let records = match gpu.records() {
             Records::Storage => wgpu::BufferBindingType::Storage { read_only: true },
@@ -173,6 +175,23 @@ impl Bindings {
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
         });
         (id, pipeline.clone())
+    }
+
+    /// As [`Self::layout`], for a draw with a geometry stage, which has the group of its job in the place after the page.
+    pub(crate) fn layout_with_job(
+        &mut self,
+        gpu: &Gpu,
+        entries: Vec<BindGroupLayoutEntry>,
+        job: &wgpu::BindGroupLayout,
+    ) -> (u32, wgpu::PipelineLayout) {
+        let (id, _) = self.layout(gpu, entries, false);
+        let bind_group_layouts =
+            &[Some(&self.constants_layout), Some(&self.layouts[id as usize].group), None, Some(job)];
+        (
+            id,
+            gpu.device
+                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() }),
+        )
     }
 
     pub(crate) fn group(
@@ -229,7 +248,7 @@ impl Bindings {
     }
 }
 
-fn create_layout(gpu: &Gpu, entries: &[BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
+pub(super) fn create_layout(gpu: &Gpu, entries: &[BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
 }
 

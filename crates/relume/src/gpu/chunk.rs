@@ -9,7 +9,7 @@ use glam::Vec4;
 use relume_types::{Color, Rect, Viewport};
 use smallvec::SmallVec;
 
-use super::{Page, Pipeline};
+use super::{JobGroup, Page, Pipeline, StreamJob};
 use crate::IndexFormat;
 use crate::state::Row;
 
@@ -86,10 +86,16 @@ pub(crate) enum Transfer {
         pitch: u32,
         size: [u32; 2],
     },
+    ReadBuffer {
+        from: wgpu::Buffer,
+        to: wgpu::Buffer,
+    },
     Resolve {
         from: wgpu::TextureView,
         to: wgpu::TextureView,
     },
+    /// Has a geometry shader write to a buffer.
+    Stream(Box<StreamJob>),
     /// Writes one of the chunk's timestamps.
     Timestamp(u32),
 }
@@ -146,6 +152,13 @@ pub(crate) enum Command {
         indexed: bool,
         indirect: bool,
     },
+    /// One of the chunk's job groups, and the row of the job among the shared blocks.
+    Job {
+        group: u32,
+        row: u32,
+    },
+    /// A draw whose arguments the GPU has written.
+    DrawWritten(wgpu::Buffer),
     /// One of the chunk's occlusion counts.
     BeginCount(u32),
     EndCount,
@@ -169,6 +182,7 @@ pub(crate) struct Chunk {
     pub(crate) commands: Vec<Command>,
     pub(crate) pipelines: Vec<Arc<Pipeline>>,
     pub(crate) pages: Vec<Arc<Page>>,
+    pub(crate) job_groups: Vec<JobGroup>,
     /// For each occlusion count, the queries that were open.
     pub(crate) counts: Vec<SmallVec<[Answer; 1]>>,
     pub(crate) timestamps: Vec<Answer>,
@@ -211,6 +225,6 @@ impl Chunk {
                 $($list.clear();)*
             }};
         }
-        clear!(records draws vertices indices shared uploads prologue steps commands pipelines pages counts timestamps events);
+        clear!(records draws vertices indices shared uploads prologue steps commands pipelines pages job_groups counts timestamps events);
     }
 }

@@ -56,6 +56,11 @@ impl Encoder {
         let job = Job {
             gpu: &self.gpu,
             counting: &self.counting,
+            job_groups: chunk
+                .job_groups
+                .iter()
+                .map(|group| group.create(&self.gpu, buffer, offsets.vertices))
+                .collect(),
             counts: query_set(QueryType::Occlusion, chunk.counts.len()),
             timestamps: query_set(QueryType::Timestamp, chunk.timestamps.len()),
             chunk,
@@ -146,6 +151,7 @@ struct Job<'a> {
     buffer: &'a wgpu::Buffer,
     constants: &'a wgpu::BindGroup,
     counting: &'a wgpu::Buffer,
+    job_groups: Vec<wgpu::BindGroup>,
     offsets: Offsets,
     counts: Option<QuerySet>,
     timestamps: Option<QuerySet>,
@@ -191,6 +197,11 @@ impl Job<'_> {
             }
             Transfer::ReadTexture { from, to, pitch, size } => {
                 encoder.copy_texture_to_buffer(from.info(), rows(to, 0, *pitch), extent(*size));
+            }
+            Transfer::ReadBuffer { from, to } => encoder.copy_buffer_to_buffer(from, 0, to, 0, to.size()),
+            Transfer::Stream(job) => {
+                let groups = [self.constants, &self.job_groups[job.group as usize]];
+                job.encode(self.gpu, encoder, groups, self.offsets.shared as u32);
             }
             Transfer::Resolve { from, to } => {
                 let target = wgpu::RenderPassColorAttachment { resolve_target: Some(to), ..attachment(from, None) };
@@ -254,6 +265,10 @@ impl Job<'_> {
             Command::StencilReference(reference) => pass.set_stencil_reference(reference),
             Command::BlendFactor(factor) => pass.set_blend_constant(color(factor.into())),
             Command::Draws { ref range, indexed, indirect } => self.draws(pass, range, indexed, indirect),
+            Command::Job { group, row } => {
+                pass.set_bind_group(3, &self.job_groups[group as usize], &[self.offsets.shared as u32 + 16 * row]);
+            }
+            Command::DrawWritten(ref arguments) => pass.draw_indirect(arguments, 0),
             Command::BeginCount(index) => pass.begin_occlusion_query(index),
             Command::EndCount => pass.end_occlusion_query(),
             Command::Marker(ref name) => pass.insert_debug_marker(name),

@@ -4,6 +4,7 @@
 //! pipeline is one lookup of those numbers.
 
 mod features;
+mod geometry;
 mod input;
 mod output;
 mod pipelines;
@@ -42,6 +43,7 @@ pub(crate) struct Plan {
     feature_sets: Numbered<Features>,
     outputs: Numbered<Output>,
     pub(crate) pipelines: pipelines::Pipelines,
+    geometry: geometry::Geometry,
 
     /// The parts that the last [`Self::update`] came to.
     pub(crate) program: u32,
@@ -120,6 +122,6 @@ impl Plan {
 
     pub(crate) fn is_overgrown(&self) -> bool {
         let parts = self.shaders.len() + self.inputs.len() + self.feature_sets.len() + self.outputs.len();
-        parts + self.programs.len() + self.pipelines.len() > MOST_ENTRIES
+        parts + self.programs.len() + self.pipelines.len() + self.geometry.len() > MOST_ENTRIES
     }
 }

@@ -10,6 +10,7 @@ use wgpu::{PrimitiveTopology, VertexStepMode};
 use super::{Plan, Step, sampling};
 use crate::error::unsupported;
 use crate::gpu::{Bindings, Gpu, Output, Pipeline, PipelineDesc, Variant, VertexLayout, index_format};
+use crate::variant::geometry::{Route, Walk};
 use crate::variant::{self, Fog, Points, SamplingKey, VariantKey};
 use crate::{IndexFormat, Result};
 
@@ -30,6 +31,7 @@ pub(crate) struct PipelineKey {
     parts: u128,
     topology: Topology,
     samplings: SmallVec<[SamplingKey; 4]>,
+    pub(super) geometry: Option<(Walk, Route)>,
 }
 
 pub(crate) struct Entry {
@@ -70,7 +72,12 @@ impl Plan {
         topology: Topology,
         samplings: SmallVec<[SamplingKey; 4]>,
     ) -> PipelineKey {
-        PipelineKey { parts: bytemuck::cast([placement, self.input, self.features, self.output]), topology, samplings }
+        PipelineKey {
+            parts: bytemuck::cast([placement, self.input, self.features, self.output]),
+            topology,
+            samplings,
+            geometry: None,
+        }
     }
 
     /// Describes the pipeline for a key of the present state, and returns its number. It is compiled later.
@@ -81,14 +88,23 @@ impl Plan {
         let has_record = self.programs.placements[placement as usize].layout.record_rows > 0;
         let buffers = self.vertex_layouts(gpu, key.topology, &variant_key, has_record)?;
         let variant = self.variant(gpu, bindings, (placement, variant_key))?;
+        Ok(self.insert_pipeline(key, variant, buffers))
+    }
+
+    pub(super) fn insert_pipeline(
+        &mut self,
+        key: PipelineKey,
+        variant: Arc<Variant>,
+        buffers: Vec<Option<VertexLayout>>,
+    ) -> usize {
         let texture_layout = variant.texture_layout;
         let pipeline =
             Arc::new(Pipeline::new(PipelineDesc { variant, buffers, output: self.output_for(key.topology) }));
-        Ok(self.pipelines.entries.insert_full(key, Entry { pipeline, texture_layout, in_chunk: (0, 0) }).0)
+        self.pipelines.entries.insert_full(key, Entry { pipeline, texture_layout, in_chunk: (0, 0) }).0
     }
 
     /// Leaves out the states that make no difference to this program, so that more pipelines share a variant.
-    fn variant_key(&self, gpu: &Gpu, key: &PipelineKey) -> VariantKey {
+    pub(super) fn variant_key(&self, gpu: &Gpu, key: &PipelineKey) -> VariantKey {
         let (program, mut features) = (self.program(), *self.features());
         let pixel = &program.shaders[1];
         if !key.topology.wraps {

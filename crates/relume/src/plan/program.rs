@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use relume_fx::shader::{Dimension, Interpolation, Port, Shader, TextureKind, Type};
+use relume_fx::shader::{Dimension, Interpolation, Port, Shader, Stage, TextureKind, Type};
 use relume_types::SAMPLERS_PER_STAGE;
 use rustc_hash::FxHashMap;
 
@@ -48,6 +48,9 @@ pub(crate) struct Reader {
 
 pub(crate) struct Program {
     pub(crate) shaders: [Arc<Shader>; 2],
+    pub(crate) geometry: Option<Arc<Shader>>,
+    /// Whether its draws need whole primitives, which only the geometry stage has.
+    pub(crate) needs_primitives: bool,
     pub(crate) constants: Vec<Constant>,
     pub(crate) readers: Vec<Reader>,
     /// A bit for each slot that it reads.
@@ -69,7 +72,7 @@ pub(crate) struct Program {
 
 #[derive(Default)]
 pub(crate) struct Programs {
-    numbers: FxHashMap<[u64; 2], u32>,
+    numbers: FxHashMap<[u64; 3], u32>,
     programs: Vec<Program>,
     pub(crate) placements: Vec<Placement>,
     pub(crate) frame: u64,
@@ -78,7 +81,7 @@ pub(crate) struct Programs {
 impl Programs {
     #[inline]
     pub(super) fn find(&mut self, gpu: &Gpu, stages: &Stages) -> Result<u32> {
-        let key = stages.shaders.map(|shader| shader.id);
+        let key = [stages.shaders[0].id, stages.shaders[1].id, stages.geometry.map_or(0, |shader| shader.id)];
         if let Some(&number) = self.numbers.get(&key) {
             return Ok(number);
         }
@@ -145,6 +148,11 @@ impl Program {
         };
         let mut program = Self {
             shaders: [vertex.clone(), pixel.clone()],
+            geometry: stages.geometry.cloned(),
+            needs_primitives: stages.geometry.is_some()
+                || has(&vertex.entry.outputs, "SV_RENDERTARGETARRAYINDEX")
+                || has(&pixel.entry.inputs, "SV_PRIMITIVEID")
+                    && !gpu.features.contains(wgpu::Features::PRIMITIVE_INDEX),
             constants: Vec::new(),
             readers: Vec::new(),
             slots: 0,
@@ -159,9 +167,12 @@ impl Program {
             placements: [None; 2],
             frame: 0,
         };
-        for (stage, file) in [File::Vertex, File::Pixel].into_iter().enumerate() {
-            program.add_constants(stage, if stages.fixed[stage] { File::Fixed } else { file })?;
-            program.add_readers(stage, gpu.tier)?;
+        // A geometry shader shares the vertex stage's registers and slots.
+        let geometry = stages.geometry.filter(|shader| shader.entry.stage != Stage::Vertex).map(|shader| (0, shader));
+        for (stage, shader) in [Some((0, vertex)), geometry, Some((1, pixel))].into_iter().flatten() {
+            let file = if stages.fixed[stage] { File::Fixed } else { [File::Vertex, File::Pixel][stage] };
+            program.add_constants(shader, stage, file)?;
+            program.add_readers(shader, stage == 1, gpu.tier)?;
         }
         let rows = Placement::new(&program, false).layout.shared_rows;
         if rows > gpu.uniform_rows() {
@@ -171,8 +182,7 @@ impl Program {
         Ok(program)
     }
 
-    fn add_constants(&mut self, stage: usize, file: File) -> Result<()> {
-        let shader = self.shaders[stage].clone();
+    fn add_constants(&mut self, shader: &Shader, stage: usize, file: File) -> Result<()> {
         for (constant, parameter) in shader.constants.iter().zip(&shader.entry.parameters) {
             let register = constant.storage.register;
             if register.saturating_add(constant.rows) > FILE_ROWS {
@@ -191,8 +201,7 @@ impl Program {
         Ok(())
     }
 
-    fn add_readers(&mut self, stage: usize, tier: Tier) -> Result<()> {
-        let (shader, in_pixel_stage) = (&self.shaders[stage], stage == 1);
+    fn add_readers(&mut self, shader: &Shader, in_pixel_stage: bool, tier: Tier) -> Result<()> {
         for (&slot, sampling) in shader.slots.iter().zip(&shader.entry.samplings) {
             if slot >= SAMPLERS_PER_STAGE {
                 return Err(unsupported!("the shader `{}`, which reads sampler {slot},", shader.entry.name));

@@ -20,10 +20,11 @@ static NO_PIXEL_SHADER: LazyLock<Arc<Shader>> = LazyLock::new(|| {
     Arc::new(Shader::from_wgsl("@fragment fn none() {}", "none", Stage::Pixel, 4, |_| 0, |_| 0).expect("it is valid"))
 });
 
-/// The vertex shader and the pixel shader of a draw.
+/// The vertex shader and the pixel shader of a draw, and what lies between them.
 pub(super) struct Stages<'a> {
     pub(super) shaders: [&'a Arc<Shader>; 2],
     pub(super) fixed: [bool; 2],
+    pub(super) geometry: Option<&'a Arc<Shader>>,
 }
 
 pub(super) struct Shaders {
@@ -75,6 +76,8 @@ impl Shaders {
         let vertex = own(ShaderStage::Vertex).filter(|_| !state.is_pretransformed);
         let depth_only = || vertex.filter(|shader| shader.model >= 4).map(|_| &*NO_PIXEL_SHADER);
         let pixel = own(ShaderStage::Pixel).or_else(depth_only);
+        // Direct3D 9's pipeline has no geometry stage, so text and sprites can follow any pass of Direct3D 10's.
+        let geometry = own(ShaderStage::Geometry).filter(|_| vertex.is_some_and(|shader| shader.model >= 4));
         let fixed = [vertex.is_none(), pixel.is_none()];
         let vertex = match (vertex, &mut self.vertex[usize::from(fixed[1])]) {
             (Some(shader), _) => shader,
@@ -92,7 +95,7 @@ impl Shaders {
                 unknown.insert(generated(&mut self.pixel_shaders, key, PixelKey::shader)?)
             }
         };
-        Ok(Stages { shaders: [vertex, pixel], fixed })
+        Ok(Stages { shaders: [vertex, pixel], fixed, geometry })
     }
 
     pub(super) fn len(&self) -> usize {

@@ -64,9 +64,25 @@ impl Targets {
             targets.add_depth(gpu, state, resources, surface, samples_depth)?;
         }
         match targets.samples {
-            0 => Err(Error::NotBound { what: "render target".to_owned(), setter: "set_render_target" }),
+            0 if !state.streams_out() => {
+                Err(Error::NotBound { what: "render target".to_owned(), setter: "set_render_target" })
+            }
             _ => Ok(targets),
         }
+    }
+
+    /// How many layers a geometry shader can choose from.
+    pub(crate) fn layers(&self) -> u32 {
+        let colors = self.attachments.colors.iter().flatten().map(|&(surface, _)| surface);
+        colors.chain(self.attachments.depth).map(|surface| surface.layers).min().unwrap_or(1)
+    }
+
+    /// Moves on to a layer of the `whole` targets.
+    pub(crate) fn turn_to_layer(&mut self, whole: &Attachments, layer: u32) {
+        let mut attachments = *whole;
+        let colors = attachments.colors.iter_mut().flatten().map(|(surface, _)| surface);
+        colors.chain(&mut attachments.depth).for_each(|surface| surface.layer += layer);
+        self.serial += u64::from(std::mem::replace(&mut self.attachments, attachments) != attachments);
     }
 
     fn add_color(

@@ -21,7 +21,7 @@ impl Recorder {
 
     /// The first row of a block with the present values: the bound one, the placement's last one, or a new one.
     #[inline]
-    fn shared_block(&mut self, state: &State, number: u32, merges: bool) -> u32 {
+    pub(super) fn shared_block(&mut self, state: &State, number: u32, merges: bool) -> u32 {
         let (blocks, placement) = (&mut self.tape.chunk.shared, &self.plan.programs.placements[number as usize]);
         let (end, start) = (blocks.len(), blocks.len().next_multiple_of(self.gpu.uniform_alignment()));
         blocks.resize(start, [0; 4]);

@@ -4,14 +4,15 @@ use relume_types::{Fill, Primitive, Rect, Viewport};
 
 use super::assembly::{corner_count, native};
 use super::feed::Geometry;
+use super::geometry::Extent;
 use super::tape::{Joining, Place, changes};
 use super::textures::Samplings;
 use super::{Break, Recorder};
-use crate::error::{invalid, unsupported};
+use crate::error::invalid;
 use crate::gpu::Command;
 use crate::plan::Topology;
 use crate::resource::{Indices, Resources};
-use crate::state::{Regions, ShaderStage, State};
+use crate::state::{Regions, State};
 use crate::variant::Points;
 use crate::{IndexFormat, Result};
 
@@ -71,8 +72,10 @@ impl Recorder {
             return Ok(false);
         }
         self.follow(state, resources)?;
-        if !state.shaders[ShaderStage::Geometry as usize].is_none() {
-            return Err(unsupported!("a geometry shader"));
+        if self.plan.program().needs_primitives {
+            return self.record_primitives(state, resources, draw, Extent::Given);
+        } else if self.geometry.has_streamed {
+            self.fetch_what_is_copied(state, resources, draw)?;
         }
         let Some(checked) = self.check(state, resources, draw)? else { return Ok(false) };
         let scissor = state.drawable_rect().intersection(Rect::of_size(self.plan.targets.size));
@@ -115,6 +118,9 @@ impl Recorder {
     /// Starts to compile the pipeline that a draw from static buffers would need.
     pub(crate) fn prepare(&mut self, state: &mut State, resources: &mut Resources, primitive: Primitive) -> Result<()> {
         self.follow(state, resources)?;
+        if self.plan.program().needs_primitives {
+            return self.prepare_primitives(state, resources, primitive);
+        }
         let treatment = self.treatment(state, primitive);
         let merges = self.merges(treatment);
         let placement = self.plan.programs.placement(self.plan.program, merges);
@@ -125,7 +131,7 @@ impl Recorder {
 
     /// Brings the plan and the program's textures up to date.
     #[inline]
-    fn follow(&mut self, state: &mut State, resources: &mut Resources) -> Result<()> {
+    pub(super) fn follow(&mut self, state: &mut State, resources: &mut Resources) -> Result<()> {
         self.batch.close();
         loop {
             self.adopt(state);
@@ -145,7 +151,7 @@ impl Recorder {
     }
 
     #[inline]
-    fn viewport(&self, viewport: Viewport) -> Result<Viewport> {
+    pub(super) fn viewport(&self, viewport: Viewport) -> Result<Viewport> {
         if viewport.width.max(viewport.height) > self.gpu.caps.max_texture_size {
             return Err(invalid!("{viewport:?} is larger than any render target"));
         }
@@ -155,7 +161,7 @@ impl Recorder {
     }
 
     #[inline]
-    fn treatment(&self, state: &State, primitive: Primitive) -> Treatment {
+    pub(super) fn treatment(&self, state: &State, primitive: Primitive) -> Treatment {
         let (render, program, features) = (&state.render, self.plan.program(), self.plan.features());
         let as_points = render.fill_mode == Fill::Point && corner_count(primitive) == 3;
         if as_points || primitive == Primitive::PointList {
@@ -196,7 +202,7 @@ impl Recorder {
 
     /// Returns the number of its layout for the group of textures.
     #[inline]
-    fn bind_pipeline(&mut self, number: usize) -> u32 {
+    pub(super) fn bind_pipeline(&mut self, number: usize) -> u32 {
         let (tape, entry) = (&mut self.tape, self.plan.pipelines.entry(number));
         if entry.in_chunk.0 != tape.number {
             entry.in_chunk = (tape.number, tape.chunk.pipelines.len() as u32);

@@ -32,17 +32,17 @@ pub(super) struct Geometry {
 
 /// A draw whose ranges have been checked.
 pub(super) struct Checked<'a> {
-    draw: &'a Draw<'a>,
+    pub(super) draw: &'a Draw<'a>,
     /// The numbers of the vertices that it reads.
-    vertices: RangeInclusive<u32>,
+    pub(super) vertices: RangeInclusive<u32>,
     /// Whether its largest possible index ends a strip, and whether that index may be among its own.
-    cuts: bool,
-    has_cut_index: bool,
+    pub(super) cuts: bool,
+    pub(super) has_cut_index: bool,
 }
 
 impl Draw<'_> {
     /// What is added to an index, or to a place in the draw, to give a vertex's number.
-    fn base(&self) -> i64 {
+    pub(super) fn base(&self) -> i64 {
         match self.elements {
             Elements::Vertices { first } => first.into(),
             Elements::Indices { base_vertex, .. } => base_vertex.into(),
@@ -50,7 +50,7 @@ impl Draw<'_> {
         }
     }
 
-    fn indices<'a>(&'a self, state: &State, resources: &'a Resources) -> Option<Indices<'a>> {
+    pub(super) fn indices<'a>(&'a self, state: &State, resources: &'a Resources) -> Option<Indices<'a>> {
         match self.elements {
             Elements::Vertices { .. } => None,
             Elements::Indices { first, .. } => {
@@ -61,7 +61,7 @@ impl Draw<'_> {
     }
 
     /// The bytes of a stream from its offset on.
-    fn stream<'a>(&'a self, feed: &Feed, state: &State, resources: &'a Resources) -> Result<&'a [u8]> {
+    pub(super) fn stream<'a>(&'a self, feed: &Feed, state: &State, resources: &'a Resources) -> Result<&'a [u8]> {
         let stream = state.streams[feed.stream];
         let bound = || {
             resources
@@ -76,7 +76,7 @@ impl Draw<'_> {
     }
 
     /// The element of an instance stream for an instance.
-    fn element(&self, instance: u32, rate: u32) -> i64 {
+    pub(super) fn element(&self, instance: u32, rate: u32) -> i64 {
         i64::from(self.first_instance) + i64::from(instance / rate)
     }
 }
@@ -398,7 +398,7 @@ fn append_vertices(vertices: &mut Vec<u8>, bytes: &[u8], stride: u32) -> u32 {
 }
 
 /// Copies some elements of a stream. Those before its start are never read, and stay zeros.
-fn gather(
+pub(super) fn gather(
     vertices: &mut Vec<u8>,
     feed: &Feed,
     stream: &[u8],
@@ -416,7 +416,7 @@ fn gather(
 }
 
 #[inline]
-fn limit(bytes: u64) -> Result<()> {
+pub(super) fn limit(bytes: u64) -> Result<()> {
     if bytes > MOST_COPIED_BYTES {
         return Err(unsupported!("a draw for which more than {} MB must be copied", MOST_COPIED_BYTES >> 20));
     }

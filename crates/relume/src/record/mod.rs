@@ -8,6 +8,7 @@ mod batch;
 mod constants;
 mod draw;
 mod feed;
+mod geometry;
 mod passes;
 mod read_back;
 mod residency;
@@ -41,6 +42,7 @@ pub(crate) struct Recorder {
     bindings: Bindings,
     submitter: Submitter,
     utility: utility::Utility,
+    geometry: geometry::Workspace,
     merging: bool,
     /// Whether `plan` follows some other state than the one that the next draw will bring.
     plan_is_foreign: bool,
@@ -66,6 +68,7 @@ impl Recorder {
             arenas: Arenas::default(),
             submitter: Submitter::new(&gpu, &bindings),
             utility: utility::Utility::default(),
+            geometry: geometry::Workspace::default(),
             merging,
             plan_is_foreign: true,
             occlusion: Default::default(),

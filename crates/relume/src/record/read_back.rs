@@ -59,9 +59,20 @@ impl Recorder {
         if bytes > self.gpu.limits.max_buffer_size {
             return Err(unsupported!("reading {bytes} bytes at once, on this adapter,"));
         }
+        let view = self.read_back(resources, bytes, |to| Transfer::ReadTexture { from, to, pitch, size })?;
+        Ok((format, view.chunks(pitch as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat()))
+    }
+
+    /// Waits for a copy to a buffer of so many bytes, and gives them.
+    pub(super) fn read_back(
+        &mut self,
+        resources: &mut Resources,
+        bytes: u64,
+        copy: impl FnOnce(wgpu::Buffer) -> Transfer,
+    ) -> Result<wgpu::BufferView> {
         let usages = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.gpu.allocate("the pixels to read", |_| self.gpu.buffer("pixels to read", bytes, usages))?;
-        self.transfer(Transfer::ReadTexture { from, to: buffer.clone(), pitch, size });
+        let buffer = self.gpu.allocate("the data to read", |_| self.gpu.buffer("data to read", bytes, usages))?;
+        self.transfer(copy(buffer.clone()));
         self.flush(resources);
         self.await_submissions();
 
@@ -71,7 +82,6 @@ impl Recorder {
         self.await_idle();
         self.gpu.health.check()?;
         let view = outcome.recv().ok().and_then(Result::ok).and_then(|()| buffer.get_mapped_range(..).ok());
-        let view = view.ok_or(Error::DeviceLost)?;
-        Ok((format, view.chunks(pitch as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat()))
+        view.ok_or(Error::DeviceLost)
     }
 }

@@ -69,7 +69,7 @@ impl Recorder {
                 let (size, slices) = (info.level_size(level), info.level_depth(level));
                 let images = texture.bytes[info.bytes_of(level, layer)].chunks(info.format.byte_size(size[0], size[1]));
                 for (layer, image) in (layer..layer + slices).zip(images) {
-                    let to = created.spot(SurfaceId { texture: id, level, layer }, [0, 0])?;
+                    let to = created.spot(SurfaceId::new(id, level, layer), [0, 0])?;
                     self.queue_texels(&to, &Texels::new(&info, &created.storage, image, size)?);
                 }
             } else if created.storage.texels != info.format && !created.storage.is_depth() {
@@ -91,7 +91,7 @@ impl Recorder {
         let (storage, is_in_use) = (texture.on_gpu().storage, texture.last_chunk == self.tape.number);
         let mut stale = std::mem::take(&mut texture.stale);
         for ((level, layer), rect) in stale.drain() {
-            let to = texture.on_gpu().spot(SurfaceId { texture: id, level, layer }, [rect.left, rect.top])?;
+            let to = texture.on_gpu().spot(SurfaceId::new(id, level, layer), [rect.left, rect.top])?;
             let image = texture.read(level, layer, rect);
             self.send_texels(to, &Texels::new(&texture.info, &storage, &image, rect.size())?, is_in_use);
         }

@@ -14,7 +14,7 @@ const MOST_BYTES: usize = 4 << 20;
 /// The slack leaves room for one more record of any size, with its padding.
 const MOST_RECORD_ROWS: usize = MOST_RECORDS as usize - 1024;
 /// wgpu's query sets hold 4,096.
-const MOST_QUERIES: usize = 4000;
+pub(super) const MOST_QUERIES: usize = 4000;
 /// Fewer draws than this are sent one by one.
 const LEAST_INDIRECT: u32 = 4;
 

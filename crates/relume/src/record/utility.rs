@@ -152,7 +152,7 @@ impl Recorder {
     pub(crate) fn generate_mips(&mut self, resources: &mut Resources, texture: Id) -> Result<()> {
         let info = resources.textures[texture].info;
         let whole = |level, layer| Blit {
-            surface: SurfaceId { texture, level, layer },
+            surface: SurfaceId::new(texture, level, layer),
             rect: Rect::of_size(info.level_size(level)),
         };
         for (layer, level) in

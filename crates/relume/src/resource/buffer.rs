@@ -199,6 +199,19 @@ pub(crate) struct BufferData {
     pub(crate) max_index: u32,
     /// The least and the greatest index of the ranges that have been drawn.
     bounds: FxHashMap<(u32, u32, bool), Option<[u32; 2]>>,
+    /// Once it has been a target of stream output.
+    pub(crate) streamed: Option<Box<Streamed>>,
+}
+
+/// What stream output has done to a buffer.
+pub(crate) struct Streamed {
+    /// The GPU's note of where the output ends.
+    pub(crate) progress: wgpu::Buffer,
+    /// The word at which it ends if `end_is_exact`, and else one that it does not go past.
+    pub(crate) end: u32,
+    pub(crate) end_is_exact: bool,
+    /// Whether the GPU has vertices that the CPU's copy lacks.
+    pub(crate) is_newer: bool,
 }
 
 impl Resource for BufferData {
@@ -206,7 +219,17 @@ impl Resource for BufferData {
 
     fn adopt(&info: &BufferInfo, bytes: Vec<u8>) -> Self {
         let bounds = FxHashMap::default();
-        let mut buffer = Self { info, bytes, home: None, stale: 0..0, credit: 0, last_chunk: 0, max_index: 0, bounds };
+        let mut buffer = Self {
+            info,
+            bytes,
+            home: None,
+            stale: 0..0,
+            credit: 0,
+            last_chunk: 0,
+            max_index: 0,
+            bounds,
+            streamed: None,
+        };
         buffer.written(0..info.size);
         buffer
     }
@@ -238,8 +261,13 @@ impl BufferData {
 
     /// Leaves the GPU, as at a loss, and returns the place that it had there.
     pub(crate) fn evict(&mut self) -> Option<Allocation> {
-        (self.stale, self.last_chunk) = (0..self.info.size, 0);
+        (self.stale, self.last_chunk, self.streamed) = (0..self.info.size, 0, None);
         self.home.take()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_newer_on_gpu(&self) -> bool {
+        self.streamed.as_ref().is_some_and(|streamed| streamed.is_newer)
     }
 
     /// Its bytes, without the padding after them.

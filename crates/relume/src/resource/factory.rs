@@ -8,8 +8,8 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use super::{Id, Name};
-use crate::Caps;
-use crate::gpu::Formats;
+use crate::gpu::{Formats, Gpu};
+use crate::{Caps, Tier};
 
 /// Where a resource lives, and so whether it survives a reset.
 #[doc(alias = "D3DPOOL")]
@@ -41,6 +41,7 @@ pub struct Factory(Arc<Mutex<Registry>>);
 
 struct Registry {
     caps: Caps,
+    tier: Tier,
     formats: Arc<Formats>,
     /// The resources that must be dropped before a reset, oldest first.
     volatile: BTreeMap<u64, Name>,
@@ -52,9 +53,10 @@ struct Registry {
 }
 
 impl Factory {
-    pub(crate) fn new(caps: Caps, formats: Arc<Formats>) -> Self {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let (caps, tier, formats) = (gpu.caps.clone(), gpu.tier, gpu.formats.clone());
         let (volatile, released, holders) = Default::default();
-        Self(Arc::new(Mutex::new(Registry { caps, formats, volatile, next_volatile: 0, released, holders })))
+        Self(Arc::new(Mutex::new(Registry { caps, tier, formats, volatile, next_volatile: 0, released, holders })))
     }
 
     /// The device's adapter, and what it can do.
@@ -62,13 +64,18 @@ impl Factory {
         self.0.lock().caps.clone()
     }
 
+    /// The tier that the device works with, which may be below the adapter's best.
+    pub fn tier(&self) -> Tier {
+        self.0.lock().tier
+    }
+
     pub(crate) fn formats(&self) -> Arc<Formats> {
         self.0.lock().formats.clone()
     }
 
-    pub(crate) fn set_adapter(&self, caps: Caps, formats: Arc<Formats>) {
+    pub(crate) fn set_adapter(&self, gpu: &Gpu) {
         let mut registry = self.0.lock();
-        (registry.caps, registry.formats) = (caps, formats);
+        (registry.caps, registry.tier, registry.formats) = (gpu.caps.clone(), gpu.tier, gpu.formats.clone());
     }
 
     pub(crate) fn add_volatile(&self, name: Name) -> u64 {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use relume_fx::shader::Shader;
 
-pub(crate) use buffer::{BufferData, Indices};
+pub(crate) use buffer::{BufferData, Indices, Streamed};
 pub use buffer::{BufferDesc, Index, IndexBuffer, IndexFormat, VertexBuffer};
 pub use factory::{Factory, Pool};
 pub(crate) use handle::{Handle, Id, Name, Resource, Table};
@@ -44,11 +44,16 @@ impl Resources {
     }
 
     pub(crate) fn surface_id(&mut self, surface: &Surface) -> Result<SurfaceId> {
-        Ok(SurfaceId { texture: self.textures.id_of(&surface.texture.0)?, level: surface.level, layer: surface.layer })
+        Ok(SurfaceId {
+            texture: self.textures.id_of(&surface.texture.0)?,
+            level: surface.level,
+            layer: surface.layer,
+            layers: surface.layers,
+        })
     }
 
-    pub(crate) fn surface(&self, SurfaceId { texture, level, layer }: SurfaceId) -> Option<Surface> {
-        Some(Surface { texture: Texture(self.textures.handle(texture)?), level, layer })
+    pub(crate) fn surface(&self, SurfaceId { texture, level, layer, layers }: SurfaceId) -> Option<Surface> {
+        Some(Surface { texture: Texture(self.textures.handle(texture)?), level, layer, layers })
     }
 
     pub(crate) fn contains(&self, id: Id) -> bool {

@@ -1,5 +1,7 @@
 //! Textures and their surfaces.
 
+use std::ops::Range;
+
 use relume_types::{CubeFace, Format, Rect};
 
 use super::{
@@ -80,7 +82,21 @@ impl Texture {
             let resource = format!("{}, a {:?} with {} levels", self.0.name(), info.kind, info.levels());
             return Err(Error::OutOfRange { what: format!("level {level} of layer {layer}"), resource });
         }
-        Ok(Surface { texture: self.clone(), level, layer })
+        Ok(Surface { texture: self.clone(), level, layer, layers: 1 })
+    }
+
+    /// A level of several layers or faces, as one target. A geometry shader's `SV_RenderTargetArrayIndex` picks among
+    /// them, and a clear clears them all. Every other use of the surface sees the first.
+    #[doc(alias = "FirstArraySlice", alias = "ArraySize")]
+    pub fn layers(&self, layers: Range<u32>, level: u32) -> Result<Surface> {
+        if layers.is_empty() {
+            return Err(invalid!("the range of layers {layers:?} of {} is empty", self.0.name()));
+        }
+        self.layer(layers.end - 1, level).map(|last| Surface {
+            layer: layers.start,
+            layers: layers.len() as u32,
+            ..last
+        })
     }
 }
 
@@ -91,6 +107,7 @@ pub struct Surface {
     pub(crate) texture: Texture,
     pub(crate) level: u32,
     pub(crate) layer: u32,
+    pub(crate) layers: u32,
 }
 
 impl Surface {
@@ -151,6 +168,19 @@ pub(crate) struct SurfaceId {
     pub(crate) level: u32,
     /// The face, the layer or the slice.
     pub(crate) layer: u32,
+    /// How many follow from there on, itself included, for a geometry shader to draw to.
+    pub(crate) layers: u32,
+}
+
+impl SurfaceId {
+    pub(crate) const fn new(texture: Id, level: u32, layer: u32) -> Self {
+        Self { texture, level, layer, layers: 1 }
+    }
+
+    /// One of its layers, if it has so many.
+    pub(crate) fn nth(self, layer: u32) -> Option<Self> {
+        (layer < self.layers).then_some(Self { layer: self.layer + layer, ..self })
+    }
 }
 
 impl Factory {

@@ -16,6 +16,7 @@ pub(crate) use registers::*;
 use crate::Conventions;
 use crate::resource::{Id, SurfaceId};
 use crate::variant::MAX_TARGETS;
+use crate::variant::geometry::STREAM_TARGETS;
 
 /// The pixel stage's samplers, then the vertex stage's.
 pub(crate) const SLOTS: usize = 2 * SAMPLERS_PER_STAGE as usize;
@@ -120,6 +121,7 @@ pub(crate) struct State {
     pub(crate) scissor: Rect,
     pub(crate) targets: [Option<SurfaceId>; MAX_TARGETS],
     pub(crate) depth: Option<SurfaceId>,
+    pub(crate) stream_targets: [Id; STREAM_TARGETS],
     /// What Direct3D 10's draws make.
     pub(crate) topology: Primitive,
     pub(crate) conventions: Conventions,
@@ -159,6 +161,7 @@ impl State {
             scissor: Rect::default(),
             targets: [None; MAX_TARGETS],
             depth: None,
+            stream_targets: Default::default(),
             topology: Primitive::TriangleList,
             conventions,
         })
@@ -186,10 +189,15 @@ impl State {
         if self.render.scissor_test_enable { viewport.intersection(self.scissor) } else { viewport }
     }
 
+    /// Whether stream output has a buffer to write to.
+    pub(crate) fn streams_out(&self) -> bool {
+        self.stream_targets.iter().any(|buffer| !buffer.is_none())
+    }
+
     /// Every resource that is bound.
     pub(crate) fn resources(&self) -> impl Iterator<Item = Id> {
         let surfaces = self.targets.iter().chain([&self.depth]).flatten().map(|surface| surface.texture);
-        let buffers = self.streams.iter().map(|stream| stream.buffer).chain([self.indices]);
+        let buffers = self.streams.iter().map(|stream| stream.buffer).chain([self.indices]).chain(self.stream_targets);
         surfaces.chain(buffers).chain(self.shaders).chain(self.textures)
     }
 }

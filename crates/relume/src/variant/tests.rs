@@ -6,7 +6,7 @@ use naga::valid::ModuleInfo;
 use relume_fx::shader::{Dimension, Geometry, OutputTopology, Sampling, Stage, TextureKind};
 use relume_types::{DeclType, FogMode, Format, Primitive, Wrap};
 
-use super::geometry::{Assembly, Guide, Packing, Route, Shaders};
+use super::geometry::{Assembly, Guide, Packing, Route, Shaders, Walk};
 use super::*;
 
 const SHADERS: &str = include_str!("tests.wgsl");
@@ -142,18 +142,18 @@ fn every_writer_takes_geometry_shaders() {
             pick(&mut rng, &[OutputTopology::Points, OutputTopology::LineStrip, OutputTopology::TriangleStrip]);
         let geometry = match primitive.vertex_count(1) {
             3 => shader("layered", Stage::Geometry(Geometry { output, max_vertices: 6, instances: 2 }), 4),
-            _ => geometry::pass_through(&vertex, primitive).unwrap(),
+            _ => geometry::GeometryStage::new(&vertex, None, primitive).unwrap().shader,
         };
         let (layout, mut key) = check::plain(&[&vertex, &geometry, &pixel]);
         key.attributes.iter_mut().flatten().for_each(|attribute| attribute.decl_type = pick(&mut rng, DeclType::ALL));
+        let guides = [Guide::Sequence, Guide::Indices16, Guide::Indices32, Guide::CutStrips, Guide::Progress];
         let assembly = Assembly {
-            primitive,
-            guide: pick(&mut rng, &[Guide::Sequence, Guide::Indices16, Guide::Indices32, Guide::Progress]),
+            walk: Walk { primitive, guide: pick(&mut rng, &guides), is_instanced: rng.bool() },
             elements: [(0, 0), (1, 4), (2, 8)].into_iter().collect(),
-            step_rates: [None, Some(0), Some(2)].into_iter().collect(),
+            step_rates: [None, Some(1), Some(2)].into_iter().collect(),
         };
         let shaders = Shaders { vertex: &vertex, geometry: &geometry, pixel: &pixel };
-        let packing = Packing::parse("SV_Position.xy; $SKIP.x; 0: color", &geometry).unwrap();
+        let [packing, ..] = Packing::parse("SV_Position.xy; $SKIP.x; 0: color", &geometry).unwrap();
         assert_eq!(packing.stride(), 6);
         let stream = geometry::build_stream(shaders, &layout, &key, &assembly, &packing).unwrap();
         key.opengl = true;

@@ -3,7 +3,7 @@
 use relume_fx::shader::Stage;
 use relume_types::{DeclType, Primitive};
 
-use super::{Assembly, Guide, Output, Progress, binding};
+use super::{Assembly, Guide, Output, Progress, Walk, binding};
 use crate::variant::hooks::Placed;
 use crate::variant::{attributes, find_port, narrowed, put, widened};
 use crate::{Error, Result};
@@ -15,28 +15,18 @@ pub(super) fn vertices(primitive: Primitive) -> u32 {
 
 /// Both shaders with their hooks, and `run`. The caller supplies `gs_emit` and `gs_restart`.
 pub(super) fn write(vertex: &Placed, geometry: &Placed, assembly: &Assembly) -> Result<String> {
-    let (entry, given) = (&geometry.shader.entry, vertices(assembly.primitive));
-    if entry.input_vertices != given {
-        return Err(Error::WrongPrimitive {
-            shader: entry.name.clone(),
-            expected: entry.input_vertices,
-            primitive: assembly.primitive,
-        });
+    let (entry, primitive) = (&geometry.shader.entry, assembly.walk.primitive);
+    if entry.input_vertices != vertices(primitive) {
+        return Err(Error::WrongPrimitive { shader: entry.name.clone(), expected: entry.input_vertices, primitive });
     }
     let mut out = vertex.preamble() + &vertex.wgsl() + &geometry.wgsl() + include_str!("job.wgsl");
     declare_buffers(assembly, &mut out);
     shade_vertex(vertex, assembly, &mut out);
 
-    let instances = Output::of(geometry.shader).instances;
     put!(out, "fn run(number: u32) {{");
-    put!(out, "gs_instance = number % {instances}u;");
-    put!(out, "gs_primitive = number / {instances}u % job.primitives;");
-    put!(out, "let instance = number / {instances}u / job.primitives;");
-    put!(out, "let primitives = {};", primitive_count(assembly));
-    put!(out, "if gs_primitive >= primitives {{ return; }}");
-    put!(out, "let n = gs_primitive;\nlet odd = n & 1u;");
-    for (corner, place) in places(assembly.primitive).iter().enumerate() {
-        put!(out, "shade_vertex({place}, instance);");
+    find_primitive(assembly.walk, Output::of(geometry.shader).instances, &mut out);
+    for (corner, place) in places(primitive).iter().enumerate() {
+        put!(out, "shade_vertex(first + ({place}), instance);");
         for (index, input) in entry.inputs.iter().enumerate() {
             let outputs = &vertex.shader.entry.outputs;
             let value = find_port(outputs, input.semantic.name(), input.semantic.index())
@@ -57,14 +47,30 @@ fn declare_buffers(assembly: &Assembly, out: &mut String) {
     }
 }
 
-fn primitive_count(assembly: &Assembly) -> String {
-    if assembly.guide != Guide::Progress {
-        return "job.primitives".to_owned();
+/// Declares the run's `instance`, and that it has primitive `n` of the `primitives` that start at the place `first`.
+fn find_primitive(walk: Walk, runs_each: u32, out: &mut String) {
+    put!(out, "gs_instance = number % {runs_each}u;\ngs_primitive = number / {runs_each}u;");
+    if walk.is_instanced {
+        put!(out, "let instance = gs_primitive / job.primitives;\ngs_primitive -= instance * job.primitives;");
+    } else {
+        put!(out, "let instance = 0u;");
     }
-    let step = assembly.primitive.vertex_count(2) - vertices(assembly.primitive);
-    let lead = vertices(assembly.primitive) - step;
+    let [first, n, primitives] = match walk.guide {
+        Guide::CutStrips => [0, 1, 2].map(|word| format!("guide[job.first_index + 3u * gs_primitive + {word}u]")),
+        Guide::Progress => ["0u".to_owned(), "gs_primitive".to_owned(), written_primitives(walk.primitive)],
+        _ => ["job.first_index", "gs_primitive", "job.primitives"].map(str::to_owned),
+    };
+    put!(out, "let first = {first};\nlet n = {n};\nlet odd = n & 1u;\nlet primitives = {primitives};");
+    if walk.guide == Guide::Progress {
+        put!(out, "if n >= primitives {{ return; }}");
+    }
+}
+
+fn written_primitives(primitive: Primitive) -> String {
+    let step = primitive.vertex_count(2) - vertices(primitive);
+    let lead = vertices(primitive) - step;
     let end = std::mem::offset_of!(Progress, end) / 4;
-    let written = format!("(max(guide[{end}], job.skipped) - job.skipped) / max(job.streams[0].y, 1u)");
+    let written = format!("(max(4u * guide[{end}], job.drawn.x) - job.drawn.x) / job.drawn.y");
     format!("(max({written}, {lead}u) - {lead}u) / {step}u")
 }
 
@@ -89,22 +95,18 @@ fn places(primitive: Primitive) -> Vec<String> {
     }
 }
 
-/// Writes `fn shade_vertex`, which fetches the vertex at a place in the draw and runs the vertex shader.
+/// Writes `fn shade_vertex`, which fetches the vertex at a place in the guide and runs the vertex shader.
 fn shade_vertex(vertex: &Placed, assembly: &Assembly, out: &mut String) {
-    put!(out, "fn shade_vertex(place: u32, instance_id: u32) {{\nlet at = job.first_index + place;");
-    let vertex_id = match assembly.guide {
-        Guide::Sequence | Guide::Progress => "place",
+    put!(out, "fn shade_vertex(at: u32, instance_id: u32) {{");
+    let vertex_id = match assembly.walk.guide {
+        Guide::Sequence | Guide::Progress => "at",
         Guide::Indices16 => "(guide[at / 2u] >> (at % 2u * 16u)) & 0xFFFFu",
-        Guide::Indices32 => "guide[at]",
+        Guide::Indices32 | Guide::CutStrips => "guide[at]",
     };
     put!(out, "let vertex_id = {vertex_id};");
     for (stream, step_rate) in assembly.step_rates.iter().enumerate() {
-        let element = match step_rate {
-            None => "vertex_id + bitcast<u32>(job.base_vertex)".to_owned(),
-            Some(0) => "job.first_instance".to_owned(),
-            Some(rate) => format!("job.first_instance + instance_id / {rate}u"),
-        };
-        put!(out, "let start{stream} = job.streams[{stream}].x + ({element}) * job.streams[{stream}].y;");
+        let element = step_rate.map_or("vertex_id".to_owned(), |rate| format!("(instance_id / {rate}u)"));
+        put!(out, "let start{stream} = job.streams[{stream}].x + {element} * job.streams[{stream}].y;");
     }
     for attribute in vertex.key.attributes.iter().flatten() {
         let (location, decl_type) = (attribute.location, attribute.decl_type);
@@ -115,12 +117,7 @@ fn shade_vertex(vertex: &Placed, assembly: &Assembly, out: &mut String) {
                 if word < size { format!("stream{stream}[start{stream} + {}u], ", first + word) } else { "0u, ".into() }
             })
             .collect();
-        // Direct3D 10 reads zeros outside a buffer, where an arena has other buffers' vertices.
-        let inside = format!(
-            "start{stream} >= job.streams[{stream}].x && start{stream} + {}u <= job.streams[{stream}].z",
-            first + size
-        );
-        put!(out, "let words{location} = select(vec4u(), vec4u({words}), {inside});");
+        put!(out, "let words{location} = vec4u({words});");
         put!(out, "let element{location} = {};", unpacked(decl_type, &format!("words{location}")));
     }
     attributes::fill(&vertex.shader.entry.inputs, vertex.key, 0, out);

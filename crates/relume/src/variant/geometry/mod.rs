@@ -15,25 +15,27 @@
 //! | binding | holds |
 //! |---|---|
 //! | 0 | the [`Job`] |
-//! | 1 | the indices, or the [`Progress`] of the buffer that `draw_auto` draws |
+//! | 1 | what the [`Guide`] reads |
 //! | 2 to 4 | in compute shaders: the buffer that they write, its [`Progress`], and the runs' counts |
 //! | 5 + n | stream n of the [`Assembly`] |
 
 mod assembly;
 mod raster;
+mod stage;
 mod stream;
 
 use bytemuck::{Pod, Zeroable};
-use relume_fx::shader::{Geometry, OutputTopology, Port, Shader, Stage};
+use relume_fx::shader::Shader;
 use relume_types::{MAX_STREAMS, Primitive};
 use smallvec::SmallVec;
 
 pub(crate) use raster::Route;
-pub(crate) use stream::{GROUP_SIZE, Packing};
+pub(crate) use stage::{GeometryStage, Output};
+pub(crate) use stream::{GROUP_SIZE, MOST_RUNS, Packing, STREAM_TARGETS};
 
 use super::hooks::Placed;
 use super::link::Link;
-use super::{Layout, VariantKey, compile, pixel, put};
+use super::{Layout, VariantKey, compile, pixel};
 use crate::Result;
 
 /// The bindings of group 3.
@@ -52,15 +54,25 @@ pub(crate) enum Guide {
     Sequence,
     Indices16,
     Indices32,
-    /// As many as stream output has written to the first stream.
+    /// Indices that cut strips. Each primitive has three words: the place of its strip's first index, its number in
+    /// the strip, and the strip's primitives. The indices are 32 bits wide.
+    CutStrips,
+    /// The [`Progress`] of stream 0's buffer: as many vertices as stream output has written there.
     Progress,
+}
+
+/// How a run's number becomes a primitive of the draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Walk {
+    pub(crate) primitive: Primitive,
+    pub(crate) guide: Guide,
+    pub(crate) is_instanced: bool,
 }
 
 /// How a run finds its vertices.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Assembly {
-    pub(crate) primitive: Primitive,
-    pub(crate) guide: Guide,
+    pub(crate) walk: Walk,
     /// The stream and the byte offset of each attribute, by its location.
     pub(crate) elements: SmallVec<[(u8, u16); 8]>,
     /// For each stream, how many instances share an element, or `None` if it steps by vertex.
@@ -75,23 +87,19 @@ pub(crate) struct Job {
     pub(crate) runs: u32,
     /// Of one instance. With [`Guide::Progress`], the most that there can be.
     pub(crate) primitives: u32,
-    /// The first index's place in its buffer.
+    /// The place in the guide at which the draw starts.
     pub(crate) first_index: u32,
-    /// Added to each vertex's number.
-    pub(crate) base_vertex: i32,
-    pub(crate) first_instance: u32,
     /// The layer that is being drawn, and how many the target has.
     pub(crate) layer: u32,
     pub(crate) layers: u32,
-    /// The words that the output buffer holds.
-    pub(crate) capacity: u32,
     /// The word of the output buffer at which to start, or [`Job::APPEND`].
     pub(crate) start: u32,
-    /// With [`Guide::Progress`], the word of the buffer at which the first stream starts.
-    pub(crate) skipped: u32,
-    pub(crate) padding: u32,
-    /// Each stream's first word, its stride in words, and the word after its last.
+    /// The words that the output buffer holds.
+    pub(crate) capacity: u32,
+    /// For each stream, the word at which the draw's element 0 would lie, and the words from one to the next.
     pub(crate) streams: [[u32; 4]; MAX_STREAMS],
+    /// With [`Guide::Progress`], stream 0's offset and stride in bytes.
+    pub(crate) drawn: [u32; 4],
 }
 
 impl Job {
@@ -148,52 +156,4 @@ pub(crate) fn build_stream(
         &(assembly::write(&vertex, &geometry, assembly)? + &stream::write(shaders.geometry, packing)),
         shaders.geometry,
     )
-}
-
-/// A geometry shader that emits what it is given, for draws that need this path but have none.
-pub(crate) fn pass_through(vertex: &Shader, primitive: Primitive) -> Result<Shader> {
-    let (output, corners): (_, &[u32]) = match assembly::vertices(primitive) {
-        1 => (OutputTopology::Points, &[0]),
-        2 => (OutputTopology::LineStrip, &[0, 1]),
-        4 => (OutputTopology::LineStrip, &[1, 2]),
-        3 => (OutputTopology::TriangleStrip, &[0, 1, 2]),
-        _ => (OutputTopology::TriangleStrip, &[0, 2, 4]),
-    };
-    let member = |port: &Port| format!("{}: {}, ", port.semantic, port.wgsl_type());
-    let mut text = format!("struct Vertex {{ {} }}\n", vertex.entry.outputs.iter().map(member).collect::<String>());
-    put!(text, "fn emit(vertex: Vertex) {{}}\nfn main(vertices: array<Vertex, {}>) {{", assembly::vertices(primitive));
-    for corner in corners {
-        put!(text, "emit(vertices[{corner}]);");
-    }
-    let stage = Stage::Geometry(Geometry { output, max_vertices: corners.len() as u32, instances: 1 });
-    Ok(Shader::from_wgsl(&(text + "}"), "main", stage, vertex.model, |_| 0, |_| 0)?)
-}
-
-/// The shape of a geometry shader's output.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Output {
-    /// The vertices of a primitive.
-    pub(crate) corners: u32,
-    pub(crate) max_vertices: u32,
-    /// The runs for each input primitive.
-    pub(crate) instances: u32,
-}
-
-impl Output {
-    pub(crate) fn of(shader: &Shader) -> Self {
-        let Stage::Geometry(Geometry { output, max_vertices, instances }) = shader.entry.stage else {
-            unreachable!("only geometry shaders are bound to the geometry stage");
-        };
-        let corners = match output {
-            OutputTopology::Points => 1,
-            OutputTopology::LineStrip => 2,
-            OutputTopology::TriangleStrip => 3,
-        };
-        Self { corners, max_vertices, instances }
-    }
-
-    /// The most vertices that one run's strips have as a list.
-    pub(crate) fn list_vertices(self) -> u32 {
-        self.max_vertices.saturating_sub(self.corners - 1).max(1) * self.corners
-    }
 }

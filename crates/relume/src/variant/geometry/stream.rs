@@ -7,13 +7,17 @@ use super::Output;
 use crate::variant::{carrier, find_port, put, widened};
 use crate::{Error, Result};
 
-/// The runs in a workgroup. One job has at most its cube.
+/// The runs in a workgroup.
 pub(crate) const GROUP_SIZE: u32 = 128;
+/// The runs of one job, whose workgroups' counts one workgroup sums.
+pub(crate) const MOST_RUNS: u32 = GROUP_SIZE.pow(3);
+/// The buffers that stream output can write at once.
+pub(crate) const STREAM_TARGETS: usize = 4;
 /// Direct3D 10's greatest stride of a stream-output buffer, in words.
 const MAX_STRIDE: usize = 512;
 
 /// The words of a written vertex: each a component of an output port, or a gap that is left as it was.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Packing(Vec<Option<(usize, u32)>>);
 
 impl Packing {
@@ -24,24 +28,24 @@ impl Packing {
         Self(shader.entry.outputs.iter().enumerate().flat_map(components).collect())
     }
 
-    /// Reads the declaration that `ConstructGSWithSO` takes, such as `"POSITION.xyz; $SKIP.x; SIZE"`.
-    pub(crate) fn parse(declaration: &str, shader: &Shader) -> Result<Self> {
+    /// Reads the declaration that `ConstructGSWithSO` takes, such as `"POSITION.xyz; $SKIP.x; 1: SIZE"`. It gives a
+    /// packing for each buffer, which is empty if nothing is written there.
+    pub(crate) fn parse(declaration: &str, shader: &Shader) -> Result<[Self; STREAM_TARGETS]> {
         let refuse = |why: String| Error::BadStreamOutput { declaration: declaration.to_owned(), why };
-        let mut words = Vec::new();
+        let mut packings: [Self; STREAM_TARGETS] = Default::default();
         for entry in declaration.split(';').map(str::trim).filter(|entry| !entry.is_empty()) {
+            let (slot, entry) = entry.split_once(':').unwrap_or(("0", entry));
+            let packing = slot.trim().parse().ok().and_then(|slot: usize| packings.get_mut(slot));
+            let Self(words) = packing.ok_or_else(|| refuse(format!("there is no buffer `{}`", slot.trim())))?;
             words.extend(Self::entry(entry, &shader.entry.outputs).map_err(refuse)?);
+            if words.len() > MAX_STRIDE {
+                return Err(refuse(format!("a vertex has at most {MAX_STRIDE} components")));
+            }
         }
-        if words.iter().all(Option::is_none) || words.len() > MAX_STRIDE {
-            return Err(refuse(format!("a vertex must have 1 to {MAX_STRIDE} components")));
-        }
-        Ok(Self(words))
+        Ok(packings)
     }
 
     fn entry(text: &str, outputs: &[Port]) -> Result<Vec<Option<(usize, u32)>>, String> {
-        let (slot, text) = text.split_once(':').unwrap_or(("0", text));
-        if slot.trim() != "0" {
-            return Err(format!("it writes to buffer {}, and only buffer 0 is supported", slot.trim()));
-        }
         let (name, mask) = text.split_once('.').unwrap_or((text, ""));
         let component = |letter: char| "xyzwrgba".find(letter.to_ascii_lowercase()).map(|at| at as u32 % 4);
         let mask: Vec<_> =
