@@ -32,6 +32,10 @@ pub(crate) fn run<A: Application>(options: &Options, create: impl FnOnce(&mut De
         return runner.picture();
     }
 
+    // A first drawing also fills textures' mip levels, which would count among the draws sent.
+    if frames == 1 {
+        runner.show(None)?;
+    }
     // The caption holds no measured time, so that every run draws the same picture.
     let counts = runner.counts().join("\n");
     let text = format!("{end:.2} s, frame {frames}\n{counts}\n{}", runner.application().help());

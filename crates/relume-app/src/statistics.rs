@@ -42,7 +42,7 @@ pub(crate) fn counts(stats: FrameStats, device: &Device) -> [String; 3] {
     let caps = device.caps();
     [
         format!("{} triangles, {} vertices", stats.triangles, stats.vertices),
-        format!("{} draws made, {} sent", stats.draws, stats.draws_sent),
+        format!("draws: {} made, {} sent", stats.draws, stats.draws_sent),
         format!("{}, {} tier, {}", caps.backend, device.tier(), caps.adapter),
     ]
 }

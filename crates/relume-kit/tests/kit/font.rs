@@ -39,7 +39,7 @@ fn flags_decide_where_lines_break() {
     let mut font = sans(&canvas(1, 1), 20);
     let mut size = |text: &str, format| font.measure(text, PAGE, format).size();
     let long = "the quick brown fox jumps over the dog";
-    assert!(matches!(size(long, PLAIN), [300.., 20]));
+    assert!(matches!(size(long, PLAIN), [(300..), 20]));
     assert!(matches!(size(long, TextFormat::WORD_BREAK), [100..=140, 60]));
     assert!(matches!(size(long, TextFormat::END_ELLIPSIS), [120..=140, 20]));
     assert!(matches!(size(&"m".repeat(12), TextFormat::WORD_BREAK), [..=140, 40]));
