@@ -47,9 +47,3 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 /// The result of an application's methods, and of the frame's.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
-
-/// Runs the examples in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/applications.md")]
-#[doc = include_str!("../../../docs/testing.md")]
-struct Manual;

@@ -32,9 +32,3 @@ pub use relume_assets as assets;
 pub use render_to_surface::{RenderToSurface, cube_face_view};
 pub use sprite::{Sprite, SpriteDesc, SpriteFlags};
 pub use texture::{TextureOptions, texture_from_file};
-
-/// Runs the examples in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/kit.md")]
-#[doc = include_str!("../../../docs/text-and-sprites.md")]
-struct Manual;

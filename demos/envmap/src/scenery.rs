@@ -6,7 +6,7 @@ use relume_app::Result;
 use relume_demo_common::noise::{self, smoothstep};
 use relume_kit::{MeshData, cube_face_view, shapes};
 
-const SKY_SIDE: u32 = 384;
+const SKY_SIDE: u32 = 512;
 const SUN: Vec3 = vec3(0.48, 0.16, 0.86);
 
 /// An evening over a lake, with mountains all round.
@@ -34,8 +34,8 @@ fn seen_along(direction: Vec3) -> Vec3 {
     if direction.y >= 0.0 {
         return above_water(direction);
     }
-    let ripple = noise::noise(direction.xz() / (0.04 - direction.y) * 0.1, 64, 3);
-    let mirrored = above_water(direction.with_y(-direction.y * (1.0 + 0.25 * ripple)));
+    let ripple = noise::noise(direction.xz() / (0.1 - direction.y) * 0.1, 32, 3);
+    let mirrored = above_water(direction.with_y(-direction.y * (1.0 + 0.08 * ripple)));
     mirrored.lerp(vec3(0.04, 0.13, 0.2), 0.2 + 0.7 * smoothstep(0.0, 0.7, -direction.y))
 }
 
@@ -50,7 +50,7 @@ fn above_water(direction: Vec3) -> Vec3 {
     }
     let ridge = 0.17 * noise::ridges(0.5 + 0.3 * direction.xz().normalize(), 4, 6, 2).powi(2);
     let mountain = horizon.lerp(vec3(0.13, 0.15, 0.27), 0.6 + 3.0 * direction.y);
-    mountain.lerp(sky, smoothstep(ridge - 0.003, ridge + 0.003, direction.y))
+    mountain.lerp(sky, smoothstep(ridge - 0.005, ridge + 0.005, direction.y))
 }
 
 /// A teapot whose texture runs from its foot to its lid.

@@ -103,14 +103,19 @@ impl Particles {
     }
 }
 
-/// A dim, ragged puff. Where few overlap the fire is red, and where many do its channels fill up to yellow and white.
+/// A dim tongue of flame in a glow. Where few overlap the fire is red, and where many do its channels fill up to yellow and white.
 pub fn flame_texture(device: &Device) -> relume::Result<Texture> {
     noise::paint(device, "flame", 64, |at| {
-        let radius = 2.0 * at.distance(Vec2::splat(0.5));
-        let swirl = 0.12 * Vec2::new(fractal(at, 4, 2, 1), fractal(at, 4, 2, 5));
-        let wisps = noise::ridges(at + swirl, 2, 3, 9);
-        let heat = smoothstep(0.95, 0.0, radius).powi(2) * (0.1 + 1.5 * wisps * wisps);
-        (vec3(0.62, 0.17, 0.03) * heat + vec3(0.0, 0.06, 0.04) * heat * heat).extend(1.0)
+        // The tongue is widest low down, and curls more the higher it reaches.
+        let rise = 1.0 - at.y;
+        let across = at.x - 0.5 + 0.07 * rise * (9.0 * rise).sin() + 0.16 * rise * fractal(at, 4, 3, 1);
+        let width = 0.42 * (1.0 - rise).powf(0.9) * (3.2 * rise).min(1.0).sqrt();
+        let tongue =
+            smoothstep(1.0, 0.1, across.abs() / width) * smoothstep(0.0, 0.35, rise) * smoothstep(1.0, 0.6, rise);
+        let heat = tongue * (0.8 + 0.8 * fractal(at * Vec2::new(1.0, 0.5), 8, 2, 9));
+        let glow = smoothstep(0.5, 0.0, at.distance(Vec2::splat(0.5)));
+        (vec3(0.62, 0.16, 0.02) * heat + vec3(0.0, 0.09, 0.05) * heat * heat + vec3(0.16, 0.025, 0.0) * glow)
+            .extend(1.0)
     })
 }
 

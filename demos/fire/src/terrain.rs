@@ -57,7 +57,7 @@ fn spread(place: Vec2) -> Vec2 {
 /// Mountains that rise with the distance from the fire.
 fn height(place: Vec2) -> f32 {
     let distance = spread(place).distance(RING.xz());
-    let mountains = smoothstep(25.0, 190.0, distance) * (18.0 + 88.0 * ridges(place, 4, 6, 14));
+    let mountains = smoothstep(20.0, 200.0, distance) * (46.0 + 66.0 * ridges(place + 0.13, 4, 6, 14));
     24.0 + 7.0 * fractal(place, 16, 4, 2) + mountains
 }
 
@@ -66,7 +66,7 @@ fn blend(heights: &HeightMap, place: Vec2) -> Vec4 {
     let rise = |step: Vec2| heights.height(place + vec2(step.x, -step.y) / EXTENT) - heights.height(place);
     let slope = vec2(rise(Vec2::X), rise(Vec2::Y)).length();
     let patches = fractal(place, 32, 3, 8);
-    let rock = smoothstep(0.65, 1.05, slope + 0.5 * patches + (heights.height(place) - 50.0) / 110.0);
+    let rock = smoothstep(0.65, 1.05, slope + 0.5 * patches + (heights.height(place) - 75.0) / 110.0);
     let earth = (1.0 - rock) * smoothstep(0.2, 0.5, patches + 0.4 * slope);
     let clearance = |step: u32| {
         let distance = 4.0 * step as f32;
@@ -77,8 +77,8 @@ fn blend(heights: &HeightMap, place: Vec2) -> Vec4 {
 }
 
 fn grass(at: Vec2) -> Vec4 {
-    let color = vec3(0.2, 0.32, 0.13).lerp(vec3(0.4, 0.46, 0.2), 0.5 + fractal(at, 4, 3, 20));
-    (color * (1.0 + 0.7 * fractal(at, 32, 3, 24))).extend(1.0)
+    let color = vec3(0.16, 0.25, 0.13).lerp(vec3(0.32, 0.36, 0.17), 0.5 + fractal(at, 4, 3, 20));
+    (color * (1.0 + 0.4 * fractal(at, 32, 3, 24))).extend(1.0)
 }
 
 fn earth(at: Vec2) -> Vec4 {

@@ -8,7 +8,7 @@ float2 gStep; // From one tap to the next.
 sampler SourceS = sampler_state { Texture = <gSource>; SMOOTH; };
 sampler GlowS = sampler_state { Texture = <gGlow>; SMOOTH; };
 
-static const float THRESHOLD = 0.6;
+static const float THRESHOLD = 0.55;
 static const float WEIGHTS[5] = { 0.204, 0.18, 0.124, 0.066, 0.028 };
 
 float4 BrightPS(float2 uv : TEXCOORD0) : COLOR {
@@ -30,7 +30,7 @@ float4 BlurPS(float2 uv : TEXCOORD0) : COLOR {
 float4 CombinePS(float2 uv : TEXCOORD0) : COLOR {
     float3 light = tex2D(SourceS, uv).rgb + 1.3 * tex2D(GlowS, uv).rgb;
     light *= 1 - 0.7 * dot(uv - 0.5, uv - 0.5);
-    return float4(pow(1 - exp(-1.5 * light), 0.62), 1);
+    return float4(pow(1 - exp(-1.5 * light), 0.68), 1);
 }
 
 technique Bright { pass { PixelShader = compile ps_2_0 BrightPS(); } }

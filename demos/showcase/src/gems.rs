@@ -65,7 +65,7 @@ impl Gems {
         (0..COUNT).filter(|&gem| !self.taken[gem]).map(|gem| {
             let phase = TAU * gem as f32 / COUNT as f32;
             let around = 5.5 * Vec2::from_angle(phase + 0.15 * self.time);
-            let place = vec3(around.x, 2.4 + 0.5 * (1.1 * self.time + 2.0 * phase).sin(), around.y);
+            let place = vec3(around.x, 2.0 + 0.5 * (1.1 * self.time + 2.0 * phase).sin(), around.y);
             (gem, Mat4::from_rotation_translation(Quat::from_rotation_y(self.time + phase), place))
         })
     }

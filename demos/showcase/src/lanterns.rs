@@ -1,7 +1,7 @@
 //! Props without shaders: transforms, lights and materials of the fixed-function pipeline.
 
 use glam::{Mat4, Vec3, Vec4, vec3, vec4};
-use relume::{Color, Device, Light, LightType, Material, RenderState, TextureOp, TextureStageState, Transform};
+use relume::{Blend, Color, Device, Light, LightType, Material, RenderState, Transform};
 use relume_app::Result;
 use relume_kit::{Mesh, MeshData, shapes};
 
@@ -21,7 +21,7 @@ pub struct Lanterns {
 impl Lanterns {
     /// Where the lights are.
     pub const GLOBES: [Vec3; 4] =
-        [vec3(-9.6, HEIGHT, -3.6), vec3(7.4, HEIGHT, -7.2), vec3(-4.6, HEIGHT, 9.4), vec3(8.2, HEIGHT, 6.4)];
+        [vec3(-10.2, HEIGHT, 1.5), vec3(7.4, HEIGHT, -7.2), vec3(-5.2, HEIGHT, 9.0), vec3(10.1, HEIGHT, 2.2)];
 
     pub fn new(device: &Device) -> Result<Self> {
         let post = [
@@ -52,16 +52,24 @@ impl Lanterns {
             device.light_enable(index, true);
         }
 
-        device.set_texture_stage_state(0, TextureStageState::ColorOp(TextureOp::Disable));
         let bronze = Material { diffuse: BRONZE, ambient: BRONZE, ..Material::default() };
-        let glass = Material { emissive: vec4(1.0, 0.9, 0.6, 1.0), diffuse: Vec4::W, ..Material::default() };
-        for (mesh, material) in [(&self.post, bronze), (&self.globe, glass)] {
-            device.set_material(&material);
-            for place in Self::GLOBES {
-                device.set_transform(Transform::World, Mat4::from_translation(place));
-                mesh.draw(device)?;
-            }
-        }
+        device.set_material(&bronze);
+        draw_at_each(device, &self.post)?;
+
+        // Fixed function's colours end at 1, so the globes are added to themselves until they are bright enough to bloom.
+        device.set_material(&Material { emissive: FLAME, ..Material::default() });
+        device.set_render_state(RenderState::AlphaBlendEnable(true));
+        device.set_render_state(RenderState::DestBlend(Blend::One));
+        (0..3).try_for_each(|_| draw_at_each(device, &self.globe))?;
+        device.set_render_state(RenderState::AlphaBlendEnable(false));
         Ok(())
     }
+}
+
+fn draw_at_each(device: &mut Device, mesh: &Mesh) -> Result {
+    for place in Lanterns::GLOBES {
+        device.set_transform(Transform::World, Mat4::from_translation(place));
+        mesh.draw(device)?;
+    }
+    Ok(())
 }

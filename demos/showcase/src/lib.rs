@@ -40,7 +40,7 @@ impl Showcase {
             gems: Gems::new(device)?,
             bloom: Bloom::new(device)?,
             font: Font::new(device, &FontDesc { height: 24, weight: FontDesc::BOLD, ..Default::default() })?,
-            camera: OrbitCamera { target: Vec3::Y * 2.2, angle: 4.5, ..OrbitCamera::new(22.0, 3.0) },
+            camera: OrbitCamera { target: Vec3::Y * 2.6, angle: 4.4, ..OrbitCamera::new(19.0, 1.3) },
         })
     }
 

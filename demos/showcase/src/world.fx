@@ -22,7 +22,7 @@ sampler ShadowS = sampler_state {
 };
 sampler NoiseS = sampler_state { Texture = <gNoise>; MinFilter = Linear; MagFilter = Linear; MipFilter = Linear; };
 
-static const float3 SUNLIGHT = { 2.6, 1.15, 0.42 };
+static const float3 SUNLIGHT = { 3.6, 1.6, 0.55 };
 static const float3 LAMPLIGHT = { 3.2, 1.6, 0.5 };
 
 // The sky
@@ -30,8 +30,8 @@ static const float3 LAMPLIGHT = { 3.2, 1.6, 0.5 };
 float3 ClearSky(float3 ray) {
     float toward = 0.5 + 0.5 * dot(ray, gSun);
     float3 horizon = lerp(float3(0.2, 0.12, 0.2), float3(0.95, 0.34, 0.1), pow(toward, 7));
-    float3 above = lerp(float3(0.015, 0.035, 0.14), float3(0.1, 0.1, 0.24), pow(toward, 8));
-    return lerp(above, horizon, exp(-7 * saturate(ray.y))) + SUNLIGHT * 0.3 * pow(toward, 220);
+    float3 above = lerp(float3(0.008, 0.03, 0.13), float3(0.03, 0.08, 0.22), pow(toward, 8));
+    return lerp(above, horizon, exp(-10 * saturate(ray.y))) + SUNLIGHT * 0.3 * pow(toward, 300);
 }
 
 float4 SkyVS(float3 position : POSITION, out float3 direction : TEXCOORD0) : POSITION {
@@ -48,8 +48,8 @@ float4 SkyPS(float3 direction : TEXCOORD0) : COLOR {
     float cloud = smoothstep(0.48, 0.75, tex2D(NoiseS, overhead).r) * smoothstep(0.03, 0.2, ray.y);
     sky = lerp(sky, lerp(float3(0.22, 0.1, 0.16), float3(1.0, 0.4, 0.2), pow(glare, 7)), 0.85 * cloud);
 
-    float ridge = 0.16 * tex2Dlod(NoiseS, float4(0.2 * normalize(ray.xz), 0, 1)).r - 0.035;
-    float3 hills = ClearSky(float3(ray.x, 0, ray.z)) * lerp(0.55, 0.3, saturate(ray.y / 0.03));
+    float ridge = 0.2 * tex2Dlod(NoiseS, float4(0.45 * normalize(ray.xz), 0, 0)).r - 0.05;
+    float3 hills = ClearSky(float3(ray.x, 0, ray.z)) * lerp(0.55, float3(0.16, 0.22, 0.5), smoothstep(0, 0.05, ray.y));
     return float4(lerp(hills, sky, smoothstep(ridge - 0.001, ridge + 0.001, ray.y)), 1);
 }
 
@@ -98,18 +98,18 @@ float3 Shade(float3 place, float3 normal, float3 color, float metal) {
     float3 bounce = reflect(-toEye, normal);
     float3 sun = SUNLIGHT * Sunniness(place, normal);
 
-    float3 diffuse = lerp(float3(0.07, 0.045, 0.05), float3(0.07, 0.085, 0.17), 0.5 + 0.5 * normal.y);
+    float3 diffuse = lerp(float3(0.05, 0.035, 0.045), float3(0.05, 0.085, 0.2), 0.5 + 0.5 * normal.y);
     diffuse += sun * saturate(dot(normal, gSun));
-    float3 mirrored = lerp(float3(0.2, 0.11, 0.07), 2 * ClearSky(bounce) + 0.1, smoothstep(-0.15, 0.05, bounce.y));
+    float3 mirrored = lerp(float3(0.1, 0.06, 0.05), 3.5 * ClearSky(bounce) + 0.15, smoothstep(-0.12, 0.02, bounce.y));
     mirrored += 2 * sun * pow(saturate(dot(bounce, gSun)), 24);
     for (int i = 0; i < 4; i++) {
         float3 toLamp = gLanterns[i] - place;
         diffuse += LAMPLIGHT * saturate(dot(normal, normalize(toLamp))) / (1 + dot(toLamp, toLamp));
-        mirrored += LAMPLIGHT * 0.5 * pow(saturate(dot(bounce, normalize(toLamp))), 60);
+        mirrored += LAMPLIGHT * 0.9 * pow(saturate(dot(bounce, normalize(toLamp))), 60);
     }
 
     float3 haze = 0.55 * ClearSky(normalize(float3(-toEye.x, 0, -toEye.z)));
-    return lerp(haze, color * lerp(diffuse, mirrored, metal), exp(-distance(gEye, place) / 260));
+    return lerp(haze, color * lerp(diffuse, mirrored, metal), exp(-distance(gEye, place) / 420));
 }
 
 float4 SolidPS(Surface v) : COLOR {

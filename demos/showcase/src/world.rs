@@ -17,7 +17,7 @@ use crate::gems::Gems;
 use crate::lanterns::Lanterns;
 
 /// The direction to the sun.
-pub const SUN: Vec3 = vec3(0.56, 0.26, 0.787);
+pub const SUN: Vec3 = vec3(0.642, 0.2, 0.74);
 const SHADOW_SIDE: u32 = 1024;
 /// The pool's pixels have this value in the stencil buffer.
 const POOL: u32 = 1;
@@ -43,7 +43,7 @@ impl World {
     pub fn new(device: &Device) -> Result<Self> {
         let mut effect = crate::load_effect(device, "world.fx", include_str!("world.fx"))?;
         let sun_view = view::look_to_mat4(40.0 * SUN, -SUN, Vec3::Y);
-        effect.set_value("gSunViewProj", directx::orthographic(-16.0, 16.0, -6.0, 14.0, 10.0, 110.0) * sun_view)?;
+        effect.set_value("gSunViewProj", directx::orthographic(-16.0, 16.0, -6.0, 14.0, 10.0, 130.0) * sun_view)?;
         effect.set_value("gSun", SUN)?;
         effect.set_value("gShadowSide", SHADOW_SIDE as f32)?;
         effect.set_value("gLanterns", Lanterns::GLOBES)?;

@@ -3,6 +3,9 @@
 mod losses;
 mod pictures;
 
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+
 use relume::{AdapterKind, Backend, DeviceDesc};
 use relume_app::{Application, Options, Picture, Runner};
 use relume_demos::{DEMOS, Demo, Settings};
@@ -18,6 +21,12 @@ const BACKENDS: &[Backend] = &[Backend::Metal];
 const SIZE: [u32; 2] = [240, 180];
 const TIME: f32 = 1.5;
 const STEP: f32 = 1.0 / 60.0;
+
+/// The times of a run's frames, which end at [`TIME`]. `RELUME_LOSSES` gives it more, each with a loss of its own.
+fn times() -> impl Iterator<Item = f32> {
+    let frames = std::env::var("RELUME_LOSSES").map_or(8, |count| count.parse::<u32>().unwrap().max(8));
+    (0..frames).rev().map(|left| TIME - left as f32 * STEP)
+}
 
 /// A demo with its settings.
 struct Scene {
@@ -58,6 +67,23 @@ impl Scene {
 
     fn start(&self, backend: Backend) -> Runner<Box<dyn Application>> {
         self.start_on(self.desc(backend, SIZE))
+    }
+
+    /// The frames of a run that nothing disturbs. The tests share them.
+    fn calm_run(&self, backend: Backend) -> Vec<Picture> {
+        type Runs = HashMap<(String, Backend), Arc<OnceLock<Vec<Picture>>>>;
+        static RUNS: LazyLock<Mutex<Runs>> = LazyLock::new(Mutex::default);
+        let run = RUNS.lock().unwrap().entry((self.name(), backend)).or_default().clone();
+        let draw = || {
+            let mut runner = self.start(backend);
+            times().map(|time| picture_at(&mut runner, time)).collect()
+        };
+        run.get_or_init(draw).clone()
+    }
+
+    /// Its picture at [`TIME`].
+    fn picture(&self, backend: Backend) -> Picture {
+        self.calm_run(backend).pop().unwrap()
     }
 }
 

@@ -37,7 +37,7 @@ fn every_demo_draws_its_picture_on_every_backend() {
     for scene in Scene::all() {
         for &backend in BACKENDS {
             println!("{} on {backend}", scene.name());
-            assert_matches(&picture_at(&mut scene.start(backend), TIME), path_of(&scene.name()), LINES);
+            assert_matches(&scene.picture(backend), path_of(&scene.name()), LINES);
         }
     }
 }
@@ -45,7 +45,7 @@ fn every_demo_draws_its_picture_on_every_backend() {
 #[test]
 fn every_fx_file_draws_what_its_wgsl_twin_draws() {
     for mut scene in Scene::all() {
-        let from_wgsl = picture_at(&mut scene.start(BACKENDS[0]), TIME);
+        let from_wgsl = scene.picture(BACKENDS[0]);
         scene.settings.fx = true;
         let from_fx = picture_at(&mut scene.start(BACKENDS[0]), TIME);
         assert_same(
@@ -59,10 +59,9 @@ fn every_fx_file_draws_what_its_wgsl_twin_draws() {
 
 #[test]
 fn the_direct3d_9_demos_run_on_the_lowest_tier() {
-    for scene in ["waves", "meshes", "trees", "fire"].map(|demo| Scene::new(demo, None)) {
+    for scene in ["waves", "meshes", "trees", "fire", "skinning"].map(|demo| Scene::new(demo, None)) {
         let desc = relume::DeviceDesc { tier: Some(Tier::Uniform), ..scene.desc(BACKENDS[0], SIZE) };
-        let (lowest, best) =
-            (picture_at(&mut scene.start_on(desc), TIME), picture_at(&mut scene.start(BACKENDS[0]), TIME));
+        let (lowest, best) = (picture_at(&mut scene.start_on(desc), TIME), scene.picture(BACKENDS[0]));
         assert_same(&lowest, &best, &format!("{}-uniform", scene.name()), Tolerance::CLOSE);
     }
 }
@@ -83,10 +82,32 @@ fn keys_and_the_mouse_change_the_picture() {
     runner.input().set_key(Key::KeyT, true);
     let solid = picture_at(&mut runner, TIME);
     assert_ne!(solid, wireframe);
-    assert_eq!(solid, picture_at(&mut Scene::new("waves", Some("Solid")).start(BACKENDS[0]), TIME));
+    assert_eq!(solid, Scene::new("waves", Some("Solid")).picture(BACKENDS[0]));
 
     runner.input().move_mouse(vec2(0.0, 0.0), 1.0);
     runner.input().set_button(MouseButton::Left, true);
     runner.input().move_mouse(vec2(30.0, 0.0), 1.0);
     assert_ne!(picture_at(&mut runner, TIME), solid);
+}
+
+#[test]
+fn a_click_on_a_gem_takes_it_and_a_click_elsewhere_does_nothing() {
+    let mut runner = Scene::new("showcase", None).start(BACKENDS[0]);
+    let mut click = |x, y| {
+        runner.input().move_mouse(vec2(x as f32, y as f32), 1.0);
+        runner.input().set_button(MouseButton::Left, true);
+        runner.input().set_button(MouseButton::Left, false);
+        picture_at(&mut runner, TIME)
+    };
+    let before = click(5, 5);
+    assert_eq!(before, Scene::new("showcase", None).picture(BACKENDS[0]));
+
+    let pinkness = |picture: &Picture, (x, y)| {
+        let [red, green, blue] = picture.pixel(x, y).map(i32::from);
+        red + blue - 2 * green
+    };
+    let pixels = (0..SIZE[1]).flat_map(|y| (0..SIZE[0]).map(move |x| (x, y)));
+    let on_gem = pixels.filter(|&(x, y)| before.pixel(x, y)[1] > 110).max_by_key(|&at| pinkness(&before, at)).unwrap();
+    let after = click(on_gem.0, on_gem.1);
+    assert!(pinkness(&before, on_gem) > 150 && pinkness(&after, on_gem) < 60, "{on_gem:?}");
 }
