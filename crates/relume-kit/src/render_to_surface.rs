@@ -77,6 +77,8 @@ impl RenderToSurface {
             copy_to: (!direct).then(|| surface.clone()),
         };
         device.set_render_target(0, self.stand_in.as_ref().unwrap_or(surface))?;
+        device.set_viewport(Viewport::of_size(size));
+        device.set_scissor_rect(Rect::of_size(size));
         self.outer = Some(outer);
         (1..device.caps().max_render_targets).try_for_each(|index| device.set_render_target(index, None))?;
         Ok(device.set_depth_stencil_surface(self.depth.as_ref())?)

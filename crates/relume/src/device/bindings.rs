@@ -5,7 +5,7 @@ use relume_types::*;
 use crate::error::invalid;
 use crate::resource::{Handle, Id, Resource, Resources, SurfaceId, Table};
 use crate::state::{Change, Dirty, Stream, Stride, VertexFormat, slot_of};
-use crate::{Device, IndexBuffer, Result, StreamFrequency, Surface, Texture, TextureUsage, VertexBuffer};
+use crate::{Conventions, Device, IndexBuffer, Result, StreamFrequency, Surface, Texture, TextureUsage, VertexBuffer};
 
 const MOST_CACHED_FVFS: usize = 256;
 
@@ -143,8 +143,8 @@ impl Device {
         self.resources.buffers.handle(self.state.indices).map(IndexBuffer)
     }
 
-    /// Sets a render target, or with `None` removes it. Setting target 0 also makes the viewport and the scissor
-    /// rectangle cover it. Without any target, draws write depth and stencil alone.
+    /// Sets a render target, or with `None` removes it. With Direct3D 9's conventions, setting target 0 also makes
+    /// the viewport and the scissor rectangle cover it. Without any target, draws write depth and stencil alone.
     ///
     /// # Errors
     /// If the surface is not a render target of this device, or the index is not below `Caps::max_render_targets`.
@@ -155,11 +155,15 @@ impl Device {
             return Err(invalid!("there is no render target {index}; the last is {}", count - 1));
         }
         self.state.targets[index as usize] = self.attachable(surface, TextureUsage::RenderTarget)?;
-        if let (0, Some(surface)) = (index, surface) {
-            self.state.apply(&Change::Viewport(Viewport::of_size(surface.size())));
-            self.state.apply(&Change::Scissor(Rect::of_size(surface.size())));
+        if let (0, Some(surface), Conventions::Direct3D9) = (index, surface, self.state.conventions) {
+            self.cover(surface);
         }
         Ok(())
+    }
+
+    pub(super) fn cover(&mut self, surface: &Surface) {
+        self.state.apply(&Change::Viewport(Viewport::of_size(surface.size())));
+        self.state.apply(&Change::Scissor(Rect::of_size(surface.size())));
     }
 
     /// A render target.

@@ -171,6 +171,7 @@ impl Device {
         }
         self.state.render.z_enable = self.depth_buffer.is_some() || desc.conventions == Conventions::Direct3D10;
         self.set_render_target(0, &self.back_buffer())?;
+        self.cover(&self.back_buffer());
         self.set_depth_stencil_surface(self.depth_buffer.clone().as_ref())
     }
 

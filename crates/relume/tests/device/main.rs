@@ -1,5 +1,6 @@
 //! Tests of the device through its public API, on every backend that has an adapter.
 
+mod direct3d10;
 mod errors;
 mod interop;
 mod loss;
