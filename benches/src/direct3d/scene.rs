@@ -1,6 +1,6 @@
 //! A game's frame: several render targets, and in each the objects sorted by effect.
 
-use relume::{Clear, Color, Device, Format, Primitive, Result, Texture, TextureDesc, TextureUsage};
+use relume::{Clear, Color, Device, Format, Primitive, Result, Texture, TextureDesc, TextureUsage, Viewport};
 
 use super::{Frame, Mesh, Shading, create_meshes, create_textures};
 use crate::Workload;
@@ -35,6 +35,7 @@ pub fn scene(device: &mut Device, count: u32) -> Result<Frame> {
     Ok(Box::new(move |device| {
         for ((color, depth), pass) in targets.iter().zip(&passes) {
             device.set_render_target(0, color)?;
+            device.set_viewport(Viewport::of_size(color.size()));
             device.set_depth_stencil_surface(depth.as_ref())?;
             device.clear(Clear::all(Color::BLACK))?;
             for group in objects[pass.start as usize..pass.end as usize].chunk_by(|a, b| a.effect == b.effect) {

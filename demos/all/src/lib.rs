@@ -10,6 +10,7 @@ pub const DEMOS: &[Demo] = &[
     relume_demo_fire::DEMO,
     relume_demo_hello::DEMO,
     relume_demo_envmap::DEMO,
+    relume_demo_pipeline::DEMO,
     relume_demo_skinning::DEMO,
     relume_demo_showcase::DEMO,
 ];

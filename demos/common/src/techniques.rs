@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use relume::Effect;
 use relume_app::{Frame, Key};
 
 use crate::Settings;
@@ -20,10 +21,12 @@ impl Techniques {
         Self { names, chosen: names.iter().position(|name| name.eq_ignore_ascii_case(wanted)).unwrap_or(0) }
     }
 
-    /// Goes to the next technique if T was pressed.
-    pub fn update(&mut self, frame: &Frame) {
+    /// If T was pressed, goes to the next of the effect's techniques that the device can run.
+    pub fn update(&mut self, frame: &Frame, effect: &Effect) {
         if frame.input.was_pressed(Key::KeyT) {
-            self.chosen = (self.chosen + 1) % self.names.len();
+            let mut others = (1..self.names.len()).map(|step| (self.chosen + step) % self.names.len());
+            self.chosen =
+                others.find(|&next| effect.validate_technique(self.names[next]).is_ok()).unwrap_or(self.chosen);
         }
     }
 

@@ -3,8 +3,10 @@
 //! A particle never changes after its birth, as the vertex shader works out where it is from its age. The program
 //! only adds the newborn and drops the dead. The technique `PointSprites` does that on the CPU, and writes the living
 //! to a buffer in the default pool, which must be dropped before a reset and made again after it.
+//! `StreamOutput` does it on the GPU, with geometry shaders.
 
 mod particles;
+mod streamed;
 mod terrain;
 
 use glam::{Vec3, vec3};
@@ -13,12 +15,13 @@ use relume_app::{Application, Frame, FreeCamera, Lens, Result};
 use relume_demo_common::{Demo, Settings, Techniques};
 
 use crate::particles::{Emitter, Particle, Particles};
+use crate::streamed::StreamedParticles;
 use crate::terrain::Terrain;
 
 /// The demo.
 pub const DEMO: Demo = Demo {
     count: Some(("particles at most", 1..=1_000_000)),
-    techniques: &["PointSprites"],
+    techniques: &["PointSprites", "StreamOutput"],
     ..Demo::new("fire", "Particles from a dynamic buffer, or from stream output, over a terrain", |device, settings| {
         Ok(Box::new(Fire::new(device, settings)?))
     })
@@ -35,6 +38,8 @@ struct Fire {
     declaration: VertexDeclaration,
     /// In the default pool, so it is `None` while the device is lost.
     buffer: Option<VertexBuffer>,
+    /// Made when its technique is first drawn, and again after a loss.
+    streamed: Option<StreamedParticles>,
     effect: Effect,
     techniques: Techniques,
     camera: FreeCamera,
@@ -53,6 +58,7 @@ impl Fire {
             particles: Particles::default(),
             declaration: Particle::declaration()?,
             buffer: None,
+            streamed: None,
             effect,
             techniques: Techniques::new(DEMO.techniques, settings),
             camera: FreeCamera {
@@ -78,11 +84,19 @@ impl Fire {
         }
         Ok(self.effect.end(device)?)
     }
+
+    fn draw_streamed(&mut self, device: &mut Device, time: f32) -> Result {
+        let streamed = match &mut self.streamed {
+            Some(streamed) => streamed,
+            none => none.insert(StreamedParticles::new(device, &self.emitter)?),
+        };
+        streamed.draw(device, &mut self.effect, &self.emitter, time)
+    }
 }
 
 impl Application for Fire {
     fn on_lost_device(&mut self) {
-        self.buffer = None;
+        (self.buffer, self.streamed) = (None, None);
     }
 
     fn on_reset_device(&mut self, device: &mut Device) -> Result {
@@ -94,7 +108,7 @@ impl Application for Fire {
 
     fn update(&mut self, frame: &Frame) -> Result {
         self.camera.update(frame);
-        self.techniques.update(frame);
+        self.techniques.update(frame, &self.effect);
         Ok(())
     }
 
@@ -106,7 +120,10 @@ impl Application for Fire {
         self.effect.set_value("eye", self.camera.eye)?;
         self.effect.set_value("viewport", glam::UVec2::from(frame.size).as_vec2())?;
         self.effect.set_value("time", frame.time)?;
-        self.draw_point_sprites(device, frame.time)
+        match self.techniques.current() {
+            "PointSprites" => self.draw_point_sprites(device, frame.time),
+            _ => self.draw_streamed(device, frame.time),
+        }
     }
 
     fn help(&self) -> String {

@@ -75,7 +75,7 @@ impl Meshes {
 impl Application for Meshes {
     fn update(&mut self, frame: &Frame) -> Result {
         self.camera.update(frame);
-        self.techniques.update(frame);
+        self.techniques.update(frame, &self.effect);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4, vec3};
 use relume::{
-    Caps, Clear, Color, Conventions, DeclType, Device, Effect, Pool, Primitive, Tier, VertexBuffer, VertexDeclaration,
+    Clear, Color, Conventions, DeclType, Device, Effect, Pool, Primitive, VertexBuffer, VertexDeclaration,
     VertexElement,
 };
 use relume_app::{Application, Frame, OrbitCamera, Result};
@@ -78,13 +78,6 @@ impl Pipeline {
 }
 
 impl Application for Pipeline {
-    fn check_device_caps(&self, caps: &Caps) -> Result {
-        if caps.tier == Tier::Uniform {
-            return Err(format!("geometry shaders need the storage tier, which {} lacks", caps.adapter).into());
-        }
-        Ok(())
-    }
-
     fn update(&mut self, frame: &Frame) -> Result {
         self.camera.update(frame);
         Ok(())

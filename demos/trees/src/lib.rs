@@ -21,7 +21,7 @@ use crate::landscape::Landscape;
 /// The demo.
 pub const DEMO: Demo = Demo {
     count: Some(("trees", 1..=1_000_000)),
-    techniques: &["Instanced"],
+    techniques: &["Instanced", "Expanded"],
     ..Demo::new("trees", "Billboards in one instanced draw, or made by a geometry shader", |device, settings| {
         Ok(Box::new(Trees::new(device, settings)?))
     })
@@ -120,7 +120,7 @@ impl Application for Trees {
         self.camera.update(frame);
         // Stay above the meadow.
         self.camera.height = self.camera.height.max(1.0 - self.camera.target.y);
-        self.techniques.update(frame);
+        self.techniques.update(frame, &self.effect);
         Ok(())
     }
 

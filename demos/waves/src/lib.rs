@@ -52,7 +52,7 @@ impl Waves {
 impl Application for Waves {
     fn update(&mut self, frame: &Frame) -> Result {
         self.camera.update(frame);
-        self.techniques.update(frame);
+        self.techniques.update(frame, &self.effect);
         Ok(())
     }
 

@@ -14,7 +14,8 @@ pub enum Conventions {
     /// Pixel centres lie on whole coordinates, and no index is special.
     #[default]
     Direct3D9,
-    /// Pixel centres lie on halves, and the largest index cuts a strip.
+    /// Pixel centres lie on halves, and the largest index cuts a strip. A new render target keeps the viewport, and a
+    /// clear ignores it.
     Direct3D10,
 }
 

@@ -2,10 +2,10 @@
 
 use relume_types::{Format, Rect};
 
-use super::Recorder;
+use super::{Blit, Recorder};
 use crate::error::unsupported;
 use crate::gpu::Transfer;
-use crate::resource::{Resources, SurfaceId};
+use crate::resource::{Resources, SurfaceId, TextureKind};
 use crate::{Error, Result};
 
 impl Recorder {
@@ -50,7 +50,12 @@ impl Recorder {
                 self.gpu.caps.backend
             ));
         }
-        let surface = self.resolved(resources, surface)?;
+        let mut source = Blit { surface: self.resolved(resources, surface)?, rect };
+        // wgpu's OpenGL backend copies a cube's face to a texture, but not to a buffer.
+        if self.gpu.is_opengl() && matches!(info.kind, TextureKind::Cube | TextureKind::CubeArray(_)) {
+            source = self.set_apart(resources, source)?;
+        }
+        let Blit { surface, rect } = source;
         let texture = resources.textures[surface.texture].on_gpu();
         let (format, from, size) = (texture.storage.texels, texture.spot(surface, [rect.left, rect.top])?, rect.size());
         let row = format.row_pitch(size[0]);

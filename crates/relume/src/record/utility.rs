@@ -167,7 +167,7 @@ impl Recorder {
     }
 
     /// A copy of a rectangle, as a texture of its own.
-    fn set_apart(&mut self, resources: &mut Resources, from: Blit) -> Result<Blit> {
+    pub(super) fn set_apart(&mut self, resources: &mut Resources, from: Blit) -> Result<Blit> {
         let texture = &mut resources.textures[from.surface.texture];
         let (info, stored) = (texture.info, texture.on_gpu().storage.texels);
         // Only what the GPU draws to is sure to have a format that it can copy into a target.

@@ -1,5 +1,6 @@
 //! Headless runs of every demo in the table, with each of its techniques.
 
+mod geometry;
 mod losses;
 mod pictures;
 

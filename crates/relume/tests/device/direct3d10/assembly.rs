@@ -69,7 +69,8 @@ fn starts_bases_offsets_and_both_widths_of_index_count() {
         assert_eq!(listed(device, |device| device.draw(2, 1)), [0x47]);
         device.set_stream_source_at(0, &numbers, 8, 0);
         assert_eq!(listed(device, |device| device.draw(2, 1)), [0x22]);
-        let unaligned = device.create_vertex_buffer(&[0u8, 1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3, 0, 0, 0], Pool::Managed).unwrap();
+        let unaligned =
+            device.create_vertex_buffer(&[0u8, 1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3, 0, 0, 0], Pool::Managed).unwrap();
         device.set_stream_source_at(0, &unaligned, 1, 5);
         assert_eq!(listed(device, |device| device.draw(2, 1)), [0x23]);
     });
@@ -109,11 +110,11 @@ fn every_type_of_element_reads_as_it_does_without_a_geometry_shader() {
     let source = "
         Shaded centre(float4 value : VALUE) { return place(0.5, value); }
         [maxvertexcount(1)] void copy(point Shaded v[1], inout PointStream<Shaded> points) { points.Append(v[0]); }
-        technique10 T { PASS(centre, NULL, paint) PASS(centre, GS(copy), paint) }";
+        uint4 bits(Shaded v) : SV_Target { return asuint(v.color); }
+        technique10 T { PASS(centre, NULL, bits) PASS(centre, GS(copy), bits) }";
     on_each_backend(|device| {
         let mut effect = load(device, source);
-        let target = device.create_render_target([4, 4], Format::A32B32G32R32F, 1).unwrap();
-        device.set_render_target(0, &target).unwrap();
+        let target = target_for_bits(device);
         bind(device, 0, &[[0xC1A2_3B44_u32, 0x4205_B9F0, 0x3F40_0000, 0xBF00_0000]]);
         for &decl_type in DeclType::ALL {
             set_layout(device, [element(0, 0, decl_type, "VALUE")]);
@@ -121,7 +122,7 @@ fn every_type_of_element_reads_as_it_does_without_a_geometry_shader() {
                 wipe(device);
                 effect.apply(device, pass).unwrap();
                 device.draw(1, 0).unwrap();
-                bytemuck::pod_read_unaligned::<Vec4>(&device.read_surface(&target).unwrap()[..16])
+                first_pixel(device, &target)
             });
             assert!(fetched.x != 0.0 && fetched.abs_diff_eq(unpacked, 1e-6), "{decl_type:?}: {fetched} and {unpacked}");
         }

@@ -48,7 +48,11 @@ fn vertex_and_instance_ids_leave_out_the_starts_and_the_base() {
         technique10 T { PASS(spread, NULL, paint) }";
     on_each_backend(|device| {
         apply(device, source);
-        bind(device, 0, &[Color::WHITE, Color::RED, Color::GREEN, Color::WHITE, Color::BLUE].map(|color| given(0.0, 0.0, color)));
+        bind(
+            device,
+            0,
+            &[Color::WHITE, Color::RED, Color::GREEN, Color::WHITE, Color::BLUE].map(|color| given(0.0, 0.0, color)),
+        );
         device.draw_instanced(2, 2, 1, 1).unwrap();
         bind_indices(device, &[0u32, 3]);
         device.draw_indexed_instanced(1, 3, 1, 1, 1).unwrap();
@@ -59,7 +63,8 @@ fn vertex_and_instance_ids_leave_out_the_starts_and_the_base() {
 #[test]
 fn the_pixel_shader_counts_the_primitives_of_each_draw() {
     on_each_backend(|device| {
-        let show = "float4 show(Shaded v, uint id : SV_PrimitiveID) : SV_Target { return float4(id == uint3(0, 1, 2), 1); }";
+        let show =
+            "float4 show(Shaded v, uint id : SV_PrimitiveID) : SV_Target { return float4(id == uint3(0, 1, 2), 1); }";
         apply(device, &format!("{show} technique10 T {{ PASS(project, NULL, show) }}"));
         bind(device, 0, &[0.5, 1.5, 2.5, 3.5].map(|x| given(x, 0.5, Color::WHITE)));
         device.draw(3, 0).unwrap();
@@ -113,13 +118,18 @@ fn pixel_centres_lie_on_halves() {
 #[test]
 fn corners_of_3_6_and_15_give_8_at_the_centre() {
     on_each_backend(|device| {
-        let target = device.create_render_target([4, 4], Format::R32F, 1).unwrap();
+        let target = device.create_render_target([4, 4], Format::R16F, 1).unwrap();
         device.set_render_target(0, &target).unwrap();
         apply(device, PLAIN);
         device.set_primitive_topology(Primitive::TriangleList);
-        draw(device, &[([0.5, 0.5], 3.0), ([3.5, 0.5], 6.0), ([0.5, 3.5], 15.0)].map(|(at, value)| Given { at, color: [value; 4] }));
-        let values: Vec<f32> = bytemuck::pod_collect_to_vec(&device.read_surface(&target).unwrap());
-        assert!((values[5] - 8.0).abs() < 1e-4, "{values:?}");
+        draw(
+            device,
+            &[([0.5, 0.5], 3.0), ([3.5, 0.5], 6.0), ([0.5, 3.5], 15.0)]
+                .map(|(at, value)| Given { at, color: [value; 4] }),
+        );
+        const HALF_OF_8: u16 = 0x4800;
+        let values: Vec<u16> = bytemuck::pod_collect_to_vec(&device.read_surface(&target).unwrap());
+        assert!(values[5].abs_diff(HALF_OF_8) <= 1, "{values:x?}");
     });
 }
 
@@ -186,14 +196,15 @@ fn the_common_dxgi_formats_are_read_with_their_values() {
         ("R16G16_SINT", "int4", &[0xFE, 0xFF, 0, 1], [-2.0, 256.0, 0.0, 1.0]),
     ];
     on_each_backend(|device| {
-        let target = device.create_render_target([4, 4], Format::A32B32G32R32F, 1).unwrap();
-        device.set_render_target(0, &target).unwrap();
+        let target = target_for_bits(device);
         for (name, texel, bytes, expected) in cases {
             let desc = TextureDesc { format: Format::from_name(name).unwrap(), ..Default::default() };
             let texture = device.create_texture_with_data(&desc, bytes).unwrap();
-            let show = format!("Texture2D<{texel}> image; float4 show() : SV_Target {{ return image.Load(0); }}");
+            let show = format!(
+                "Texture2D<{texel}> image; uint4 show() : SV_Target {{ return asuint((float4)image.Load(0)); }}"
+            );
             cover(device, &show, |effect| effect.set_texture(effect.texture_parameter("image").unwrap(), &texture));
-            let read: Vec4 = bytemuck::pod_read_unaligned(&device.read_surface(&target).unwrap()[..16]);
+            let read = first_pixel(device, &target);
             assert!(read.abs_diff_eq(expected.into(), 0.002), "{name}: {read}");
         }
     });

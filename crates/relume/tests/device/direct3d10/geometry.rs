@@ -288,7 +288,10 @@ fn the_wrong_primitive_is_refused_by_name() {
     on_each_route(&[4, 64], SQUARES, |device, _| {
         bind(device, 0, &[given(0.0, 0.0, Color::RED); 2]);
         let error = device.draw_primitive(Primitive::LineList, 0, 1).unwrap_err();
-        assert!(matches!(&error, Error::WrongPrimitive { shader, expected: 1, .. } if shader == "expand"), "{error}");
+        assert!(
+            matches!(&error, Error::WrongPrimitive { shader, expected: 1, .. } if shader.starts_with("expand")),
+            "{error}"
+        );
         assert!(matches!(device.draw(3, 0), Err(Error::OutOfRange { .. })));
         assert_eq!(screen(device), EMPTY);
     });

@@ -45,7 +45,10 @@ fn each_primitive_goes_to_its_face_and_is_tested_against_that_depth() {
         device.set_depth_stencil_surface(&depth.layers(0..6, 0).unwrap()).unwrap();
         wipe(device);
         let near = in_layer(5, 0.0, Color::BLUE);
-        draw(device, &[near, in_layer(5, 0.0, Color::RED), in_layer(0, 0.0, Color::RED), in_layer(2, 3.0, Color::GREEN)]);
+        draw(
+            device,
+            &[near, in_layer(5, 0.0, Color::RED), in_layer(0, 0.0, Color::RED), in_layer(2, 3.0, Color::GREEN)],
+        );
         assert_eq!(top_rows(device, &cube), "R... .... ...G .... .... B...");
     });
 }

@@ -78,7 +78,8 @@ fn draw(device: &mut Device, vertices: &[Given]) {
 }
 
 fn load(device: &Device, source: &str) -> Effect {
-    Effect::from_source(device, &format!("{}{source}", include_str!("common.fx"))).unwrap_or_else(|error| panic!("{error}"))
+    Effect::from_source(device, &format!("{}{source}", include_str!("common.fx")))
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Loads an effect, and applies its first pass.
@@ -99,6 +100,17 @@ fn on_each_route(most: &[u32], source: &str, test: impl Fn(&mut Device, &mut Eff
             test(device, &mut effect);
         }
     });
+}
+
+/// Sets a target for the bits of four floats. Not every OpenGL driver draws to 32-bit floats.
+fn target_for_bits(device: &mut Device) -> Surface {
+    let target = device.create_render_target([4, 4], Format::R32G32B32A32Uint, 1).unwrap();
+    device.set_render_target(0, &target).unwrap();
+    target
+}
+
+fn first_pixel(device: &mut Device, target: &Surface) -> Vec4 {
+    bytemuck::pod_read_unaligned(&device.read_surface(target).unwrap()[..16])
 }
 
 /// What a buffer holds where nothing has been streamed out.

@@ -210,7 +210,9 @@ fn a_loss_takes_the_buffers_and_streaming_starts_anew() {
 #[test]
 fn wrong_calls_are_refused_by_name() {
     on_each_route(&[4], MOVING, |device, _| {
-        let says = |outcome: Result<()>, words| assert!(outcome.as_ref().is_err_and(|error| error.to_string().contains(words)), "{outcome:?}");
+        let says = |outcome: Result<()>, words| {
+            assert!(outcome.as_ref().is_err_and(|error| error.to_string().contains(words)), "{outcome:?}")
+        };
         says(device.draw_auto(), "buffer in stream 0");
         let managed = device.create_vertex_buffer(&[0u32; 6], Pool::Managed).unwrap();
         says(device.set_stream_output_target(0, &managed, StreamOffset::At(0)), "`Pool::Default`");
