@@ -39,7 +39,7 @@ void shatter(triangle Corner corners[3], uint id : SV_PrimitiveID, inout Triangl
 
     float3 center = (corners[0].place + corners[1].place + corners[2].place) / 3;
     float3 normal = normalize(cross(corners[1].place - corners[0].place, corners[2].place - corners[0].place));
-    float lift = smoothstep(0.3, 1, sin(1.1 * center.y - 1.5 * time + 0.6));
+    float lift = smoothstep(0.3, 1, sin(1.6 * center.y - 1.5 * time + 2.6));
     float light = 0.3 + 0.7 * saturate(dot(normal, SUN));
 
     for (float copy = 1; copy <= (lift > 0 ? 2 : 1); copy++) {

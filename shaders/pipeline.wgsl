@@ -43,7 +43,7 @@ fn shatter(corners: array<Corner, 3>, sv_primitiveid: u32) {
 
     let center = (corners[0].place + corners[1].place + corners[2].place) / 3.0;
     let normal = normalize(cross(corners[1].place - corners[0].place, corners[2].place - corners[0].place));
-    let lift = smoothstep(0.3, 1.0, sin(1.1 * center.y - 1.5 * scene.time + 0.6));
+    let lift = smoothstep(0.3, 1.0, sin(1.6 * center.y - 1.5 * scene.time + 2.6));
     let light = 0.3 + 0.7 * saturate(dot(normal, SUN));
 
     for (var copy = 1.0; copy <= select(1.0, 2.0, lift > 0.0); copy += 1.0) {
