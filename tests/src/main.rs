@@ -41,6 +41,7 @@ fn play(arguments: Arguments) -> Result<usize, Error> {
 }
 
 fn main() -> ExitCode {
+    env_logger::init();
     match play(Arguments::parse()) {
         Ok(0) => ExitCode::SUCCESS,
         Ok(_) => ExitCode::FAILURE,

@@ -378,6 +378,13 @@ impl Format {
         std::array::from_fn(|component| self.has(|channel| channel.components().contains(&component)))
     }
 
+    /// The bits of red, green, blue and alpha. What the format lacks, or compresses, has none.
+    #[must_use]
+    pub fn channel_bits(self) -> [u32; 4] {
+        let holder = |component| self.layout().fields.iter().find(|field| field.0.components().contains(&component));
+        std::array::from_fn(|component| holder(component).map_or(0, |&(_, bits)| bits))
+    }
+
     /// What a sampler reads in the components that the format does not store.
     #[must_use]
     pub const fn default_texel(self) -> [f32; 4] {

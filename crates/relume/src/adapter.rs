@@ -129,7 +129,7 @@ pub struct Caps {
     pub wireframe: bool,
     /// Whether DXT and BC textures stay compressed. If not, they are decoded as they are uploaded.
     pub block_compression: bool,
-    /// Whether textures of 32-bit floats are filtered. If not, they are read at the nearest texel.
+    /// Whether the GPU filters 32-bit floats. If not, shaders do, but read cubes and mips at the nearest texel.
     pub float32_filtering: bool,
     /// Whether targets of 32-bit floats can be blended.
     pub float32_blending: bool,

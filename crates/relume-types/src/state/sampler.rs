@@ -59,6 +59,19 @@ impl Filter {
     }
 }
 
+impl SamplerStates {
+    /// The least and the greatest level of detail that may be read. Without a mip filter, Direct3D 9 ignores
+    /// `MaxMipLevel` (Wine's `maxmip_test`).
+    pub fn level_range(&self) -> [f32; 2] {
+        let least = self.min_lod.max(0.0);
+        if self.mip_filter == Filter::None {
+            return [least; 2];
+        }
+        let least = least.max(self.max_mip_level as f32);
+        [least, self.max_lod.max(least)]
+    }
+}
+
 state_table! {
     /// A sampler state with a value.
     SamplerState,

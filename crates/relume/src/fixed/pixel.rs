@@ -56,7 +56,8 @@ fn sample(index: usize, stage: &StageKey, previous: Option<&StageKey>, out: &mut
     };
     let mut at = format!("texcoord{index}.xyz");
     if stage.projected {
-        at += &format!(" / texcoord{index}.w");
+        // A vertex shader that writes no w leaves it zero.
+        at += &format!(" / select(texcoord{index}.w, 1.0, texcoord{index}.w == 0.0)");
     }
     let mut scale = String::new();
     if let Some(op @ (TextureOp::BumpEnvMap | TextureOp::BumpEnvMapLuminance)) = previous.map(|stage| stage.color.op) {

@@ -88,6 +88,9 @@ impl Writer {
         };
         put!(self.body, "let seen = constants.view * ({});", sum(&|world| format!("({world} * {position})")));
         put!(self.body, "out.clip = constants.projection * seen;\nlet position = seen.xyz / seen.w;");
+        if key.clipped {
+            self.output("cameraposition", "vec4f", "seen");
+        }
         if key.normal {
             let normal = self.tweened("normal", key.placement == Placement::Tweened { normals: true });
             let normal = sum(&|world| format!("world_normal({world}, {normal}.xyz)"));

@@ -23,6 +23,8 @@ pub(crate) struct VertexKey {
     pub(super) lighting: Option<Lighting>,
     pub(super) coordinates: [Option<Coordinates>; TEXTURE_STAGES],
     pub(super) fog: Option<VertexFog>,
+    /// Whether clip planes need the position in camera space.
+    pub(super) clipped: bool,
     pub(super) own_point_size: bool,
     pub(super) scales_points: bool,
     /// Which of [`PASSED_USAGES`] go to the pixel shader as they are.
@@ -128,6 +130,7 @@ impl VertexKey {
             lighting,
             coordinates,
             fog: VertexFog::new(render, in_pixels),
+            clipped: render.clip_plane_enable != 0,
             own_point_size: elements.has(DeclUsage::PointSize, 0),
             scales_points: render.point_scale_enable && !in_pixels,
             passed: PASSED_USAGES.map(|usage| in_pixels && !fixed_pixel_stage && elements.has(usage, 0)),
@@ -192,7 +195,8 @@ impl Coordinates {
             given,
             transformed,
             kept: if transformed || (counted && flags.projected) { flags.count.min(4) } else { given },
-            projected: flags.projected,
+            // Generated coordinates that no matrix applies to have a w of 1.
+            projected: flags.projected && (transformed || element.is_some()),
         })
     }
 }

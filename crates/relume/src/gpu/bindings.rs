@@ -33,13 +33,11 @@ impl SamplerKey {
     pub(crate) fn new(states: &SamplerStates, filterable: bool, compares: bool) -> Self {
         let filters = [states.mag_filter, states.min_filter, states.mip_filter];
         let anisotropic = filterable && states.max_anisotropy > 1 && filters[..2].contains(&Filter::Anisotropic);
-        let least = states.min_lod.max(states.max_mip_level as f32).clamp(0.0, 32.0);
-        let most = match states.mip_filter {
+        let [least, mut most] = states.level_range().map(|level| level.min(32.0));
+        if states.mip_filter == Filter::None && !anisotropic {
             // A quarter of a level still rounds to the first, and lets the GPU tell minification from magnification.
-            Filter::None if !anisotropic => least + 0.25,
-            Filter::None => least,
-            _ => states.max_lod.max(least).min(32.0),
-        };
+            most += 0.25;
+        }
         Self {
             address: [states.address_u, states.address_v, states.address_w],
             // wgpu filters anisotropically only if all three are smooth.

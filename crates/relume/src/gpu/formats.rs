@@ -7,7 +7,7 @@ use wgpu::{DownlevelFlags, Features, TextureFormat, TextureFormatFeatureFlags as
 use crate::Result;
 use crate::error::unsupported;
 use crate::resource::{TextureInfo, TextureKind};
-use crate::variant::Channels;
+use crate::variant::{Channels, Encoding};
 
 /// The wgpu format with the same bytes and meaning.
 const fn twin(format: Format) -> Option<TextureFormat> {
@@ -95,6 +95,17 @@ fn wider(format: Format) -> &'static [Format] {
     }
 }
 
+/// The integers that can hold a format's floats. wgpu draws to those on OpenGL only with `GL_ARB_color_buffer_float`,
+/// which Mesa's core profile may leave out.
+const fn float_bits(format: Format) -> Option<TextureFormat> {
+    match format {
+        Format::R32F => Some(TextureFormat::R32Uint),
+        Format::G32R32F => Some(TextureFormat::Rg32Uint),
+        Format::A32B32G32R32F => Some(TextureFormat::Rgba32Uint),
+        _ => None,
+    }
+}
+
 /// How a texture is kept on the GPU.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Storage {
@@ -109,6 +120,22 @@ pub(crate) struct Storage {
 impl Storage {
     pub(crate) fn is_depth(&self) -> bool {
         self.channels == Channels::Rrrr
+    }
+
+    #[inline]
+    pub(crate) fn has_float_bits(&self) -> bool {
+        float_bits(self.texels) == Some(self.format)
+    }
+
+    /// How shaders must write a target of this format.
+    pub(crate) fn encoding(&self, format: Format) -> Encoding {
+        if self.has_float_bits() {
+            Encoding::FloatBits
+        } else if self.texels != format && (1..8).contains(&format.channel_bits()[0]) {
+            Encoding::Rounded(format)
+        } else {
+            Encoding::Plain
+        }
     }
 
     pub(crate) fn is_filterable(&self) -> bool {
@@ -172,18 +199,25 @@ impl Formats {
         }
         let own = [info.format];
         let mut candidates = own.iter().chain(wider(info.format)).filter_map(|&texels| self.fit(info, texels));
-        candidates.next().filter(|_| !(info.is_target() && info.format.is_compressed())).ok_or_else(|| {
-            unsupported!(
-                "{} as a {:?} texture with {} samples, on this adapter,",
-                info.format.name(),
-                info.usage,
-                info.samples
-            )
-        })
+        // Shaders read only the top level of such a texture.
+        let as_bits = || self.fit_in(info, info.format, float_bits(info.format).filter(|_| info.gpu_levels == 1)?);
+        candidates.next().or_else(as_bits).filter(|_| !(info.is_target() && info.format.is_compressed())).ok_or_else(
+            || {
+                unsupported!(
+                    "{} as a {:?} texture with {} samples, on this adapter,",
+                    info.format.name(),
+                    info.usage,
+                    info.samples
+                )
+            },
+        )
     }
 
     pub(crate) fn fit(&self, info: &TextureInfo, texels: Format) -> Option<Storage> {
-        let format = twin(texels)?;
+        self.fit_in(info, texels, twin(texels)?)
+    }
+
+    fn fit_in(&self, info: &TextureInfo, texels: Format, format: TextureFormat) -> Option<Storage> {
         let wgpu::TextureFormatFeatures { allowed_usages, flags } = *self.usable.get(&format)?;
         let drawn = info.is_target() || info.generates_mips;
         // wgpu takes compressed textures only in whole blocks, and flat.

@@ -20,6 +20,8 @@ pub(super) fn features(state: &State, targets: &Targets, fixed_vertex_stage: boo
         no_depth_buffer: targets.depth_format.is_none() || targets.attachments.depth_read_only,
         unclipped_depth: state.is_pretransformed && !tests_depth,
         targets: targets.colors.map(|color| color.map(|color| color.scalar)),
+        encodings: targets.colors.map(|color| color.map(|color| color.encoding).unwrap_or_default()),
+        point_cull: None,
         wraps: if fixed_vertex_stage { wraps_by_stage(state) } else { render.wraps() },
     }
 }
@@ -61,6 +63,7 @@ pub(super) fn system_rows(state: &State, fixed_vertex_stage: bool) -> [Row; syst
     set(system::VIEWPORT, vec4(x, y, shift * x, -shift * y));
 
     let range = viewport.max_z - viewport.min_z;
+    // Where the range is empty, the viewport takes the bias.
     let bias = if range > 0.0 { render.depth_bias / range } else { 0.0 };
     set(system::POINT_AND_BIAS, vec4(render.point_size, render.point_size_min, render.point_size_max, bias));
     set(system::FOG_COLOR_AND_ALPHA_REF, Vec4::from(render.fog_color).with_w((render.alpha_ref & 0xFF) as f32));
@@ -68,9 +71,8 @@ pub(super) fn system_rows(state: &State, fixed_vertex_stage: bool) -> [Row; syst
 
     // A plane is in clip space for a vertex shader, and in world space for fixed function.
     for (row, plane) in (system::CLIP_PLANES..).zip(enabled_planes(state)) {
-        let in_clip_space =
-            || ((state.projection * state.view).as_dmat4().inverse().transpose() * plane.as_dvec4()).as_vec4();
-        set(row, if fixed_vertex_stage { in_clip_space() } else { plane });
+        let in_camera_space = || (state.view.as_dmat4().inverse().transpose() * plane.as_dvec4()).as_vec4();
+        set(row, if fixed_vertex_stage { in_camera_space() } else { plane });
     }
     bytemuck::cast(rows)
 }

@@ -138,5 +138,5 @@ impl Plan {
 }
 
 fn plain(primitives: wgpu::PrimitiveTopology) -> Topology {
-    Topology { primitives, strip_indices: None, points: Points::Plain, wraps: false }
+    Topology { primitives, strip_indices: None, points: Points::Plain, companions: super::Companions::None }
 }

@@ -18,7 +18,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 pub(crate) use input::{Feed, Input, Step};
-pub(crate) use pipelines::Topology;
+pub(crate) use pipelines::{Companions, Topology};
 pub(crate) use placement::{Placement, Span};
 pub(crate) use program::{Program, Reader};
 pub(crate) use sampling::bind;

@@ -88,7 +88,7 @@ fn color_target(render: &RenderStates, index: usize, color: ColorFormat) -> Resu
     // Direct3D does not blend integers.
     let blends = render.alpha_blend_enable && render.blend_targets >> index & 1 != 0 && color.scalar == Scalar::Float;
     if blends && !color.blendable {
-        return Err(unsupported!("blending into a {:?} target, on this adapter,", color.format));
+        return Err(unsupported!("blending into render target {index}, with its format on this adapter,"));
     }
     let asked = wgpu::ColorWrites::from_bits_truncate(render.color_writes()[index].bits().into());
     Ok(wgpu::ColorTargetState {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use relume_types::Wrap;
+use relume_types::{Cull, Wrap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use wgpu::{PrimitiveTopology, VertexStepMode};
@@ -11,7 +11,7 @@ use super::{Plan, Step, sampling};
 use crate::error::unsupported;
 use crate::gpu::{Bindings, Gpu, Output, Pipeline, PipelineDesc, Variant, VertexLayout, index_format};
 use crate::variant::geometry::{Route, Walk};
-use crate::variant::{self, Fog, Points, SamplingKey, VariantKey};
+use crate::variant::{self, Encoding, Fog, Points, SamplingKey, VariantKey};
 use crate::{IndexFormat, Result};
 
 /// How the GPU gets a draw's primitives.
@@ -21,8 +21,27 @@ pub(crate) struct Topology {
     /// The indices of an indexed strip.
     pub(crate) strip_indices: Option<IndexFormat>,
     pub(crate) points: Points,
-    /// Whether each vertex comes with its primitive's first, for `WRAPn`.
-    pub(crate) wraps: bool,
+    pub(crate) companions: Companions,
+}
+
+/// The other vertices of its primitive whose attributes come with each vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Companions {
+    None,
+    /// The first, for `WRAPn`.
+    First,
+    /// The next and the one after it, so that `Fill::Point` can drop the triangles of this winding.
+    Both(Cull),
+}
+
+impl Companions {
+    pub(crate) const fn count(self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::First => 1,
+            Self::Both(_) => 2,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,7 +126,10 @@ impl Plan {
     pub(super) fn variant_key(&self, gpu: &Gpu, key: &PipelineKey) -> VariantKey {
         let (program, mut features) = (self.program(), *self.features());
         let pixel = &program.shaders[1];
-        if !key.topology.wraps {
+        if let Companions::Both(cull) = key.topology.companions {
+            features.point_cull = Some(cull);
+        }
+        if key.topology.companions != Companions::First {
             features.wraps = [Wrap::empty(); 16];
         }
         if pixel.model >= 3 {
@@ -117,6 +139,12 @@ impl Plan {
         features.no_depth_buffer &= pixel.entry.outputs.iter().any(|port| port.semantic.name() == "SV_DEPTH");
         for (index, target) in features.targets.iter_mut().enumerate() {
             target.take_if(|_| program.targets >> index & 1 == 0);
+        }
+        for (encoding, target) in features.encodings.iter_mut().zip(&self.outputs[self.output as usize].targets) {
+            // Direct3D rounds after it blends, which a shader cannot.
+            if target.as_ref().is_some_and(|target| target.blend.is_some()) {
+                *encoding = Encoding::Plain;
+            }
         }
         VariantKey {
             attributes: self.input().attributes.clone(),
@@ -143,7 +171,7 @@ impl Plan {
         Ok(variant)
     }
 
-    /// Slot 0 counts the records. The streams follow it, twice if the draw wraps.
+    /// Slot 0 counts the records. The streams follow it, and again for each companion.
     fn vertex_layouts(
         &self,
         gpu: &Gpu,
@@ -161,7 +189,7 @@ impl Plan {
             step_mode: VertexStepMode::Instance,
             attributes: vec![counting],
         })];
-        for set in 0..1 + u32::from(topology.wraps) {
+        for set in 0..=topology.companions.count() as u32 {
             for feed in &self.input().feeds {
                 let by_vertex = topology.points == Points::Plain && feed.step == Step::Vertex;
                 let mut attributes = feed.attributes.clone();

@@ -7,7 +7,7 @@ use wgpu::{BindGroupLayoutEntry, BindingType, SamplerBindingType, ShaderStages, 
 use super::Reader;
 use crate::gpu::{GpuTexture, SamplerKey, TextureBinding, view_dimension};
 use crate::resource::{Id, TextureInfo, TextureKind};
-use crate::variant::{Addressing, Channels, SamplingKey, Source};
+use crate::variant::{Addressing, Channels, Filtering, SamplingKey, Source};
 
 pub(super) const fn dimension(kind: TextureKind) -> Dimension {
     match kind {
@@ -52,6 +52,7 @@ pub(crate) fn bind(
                 Source::Unfilterable
             }
         }
+        Texels::Float if texture.storage.has_float_bits() => Source::FloatBits(texture.storage.format.components()),
         Texels::Float if texture.storage.is_filterable() && !reader.multisampled => Source::Declared,
         _ => Source::Unfilterable,
     };
@@ -61,16 +62,16 @@ pub(crate) fn bind(
     }
 
     let sampler = reader.has_sampler.then(|| {
-        describe_sampler(reader, states, info.format, &mut key);
-        SamplerKey::new(states, source != Source::Unfilterable, gpu_compares(reader, source))
+        describe_sampler(reader, states, info, &mut key);
+        SamplerKey::new(states, gpu_filters(source), gpu_compares(reader, source))
     });
-    key.paged = may_page && source == Source::Declared && key.border_format.is_none();
+    key.paged = may_page && source == Source::Declared && key.filtering.is_none();
     let srgb = states.srgb_texture && texture.has_srgb_format();
     Ok((key, TextureBinding { texture: id, srgb, sampler }))
 }
 
 #[inline]
-fn describe_sampler(reader: &Reader, states: &SamplerStates, format: Format, key: &mut SamplingKey) {
+fn describe_sampler(reader: &Reader, states: &SamplerStates, info: &TextureInfo, key: &mut SamplingKey) {
     let axes = match reader.dimension {
         Dimension::Cube | Dimension::CubeArray => 0,
         other => other.coordinates() as usize,
@@ -85,12 +86,28 @@ fn describe_sampler(reader: &Reader, states: &SamplerStates, format: Format, key
         };
     }
     let has_border = key.addressing.contains(&Addressing::Border);
-    key.border_format = has_border.then_some(format);
-    let is_smooth = states.mag_filter.is_smooth() || states.min_filter.is_smooth();
-    key.smooth_border = has_border && is_smooth && key.source != Source::Unfilterable;
+    key.border_format = has_border.then_some(info.format);
+    let has_faces = axes == 0 && reader.model < 4;
+    if has_border || has_faces || !gpu_filters(key.source) {
+        let filtering = filtering(reader, states, info, key.source);
+        key.filtering = (has_border || filtering.smooth[..2] != [false; 2]).then_some(filtering);
+    }
     key.lod_bias = states.mip_map_lod_bias != 0.0;
-    let shader_compares = reader.compares && (has_border || key.source == Source::Unfilterable);
+    let shader_compares = reader.compares && (has_border || !gpu_filters(key.source));
     key.comparison = Some(states.comparison_func).filter(|&test| shader_compares && test != Compare::LessEqual);
+}
+
+fn filtering(reader: &Reader, states: &SamplerStates, info: &TextureInfo, source: Source) -> Filtering {
+    let levels = states.level_range().map(|level| (level.round() as u32).min(info.gpu_levels - 1) as u8);
+    let is_cube = matches!(reader.dimension, Dimension::Cube | Dimension::CubeArray);
+    let shader_filters = levels == [0; 2] && !is_cube && reader.kind.scalar() == Scalar::Float;
+    let filters = [states.mag_filter, states.min_filter, states.mip_filter];
+    Filtering { smooth: filters.map(|filter| filter.is_smooth() && (gpu_filters(source) || shader_filters)), levels }
+}
+
+#[inline]
+fn gpu_filters(source: Source) -> bool {
+    !matches!(source, Source::Unfilterable | Source::FloatBits(_))
 }
 
 #[inline]
@@ -102,7 +119,7 @@ fn gpu_compares(reader: &Reader, source: Source) -> bool {
 pub(super) fn layout_entries(readers: &[Reader], keys: &[SamplingKey]) -> Vec<BindGroupLayoutEntry> {
     let mut entries = Vec::new();
     for ((number, reader), key) in (0..).zip(readers).zip(keys).filter(|(_, key)| key.source != Source::Missing) {
-        let (sample_type, sampler) = match (reader.kind.scalar(), key.source) {
+        let (sample_type, sampler) = match (key.source.scalar(reader.kind), key.source) {
             _ if gpu_compares(reader, key.source) => (TextureSampleType::Depth, SamplerBindingType::Comparison),
             (Scalar::Int, _) => (TextureSampleType::Sint, SamplerBindingType::NonFiltering),
             (Scalar::Uint, _) => (TextureSampleType::Uint, SamplerBindingType::NonFiltering),

@@ -9,7 +9,7 @@ use crate::error::{invalid, unsupported};
 use crate::gpu::{Gpu, Storage};
 use crate::resource::{Resources, SurfaceId, TextureInfo};
 use crate::state::State;
-use crate::variant::MAX_TARGETS;
+use crate::variant::{Encoding, MAX_TARGETS};
 use crate::{Error, Result};
 
 /// Draws with equal attachments share a pass.
@@ -25,6 +25,7 @@ pub(crate) struct Attachments {
 pub(crate) struct ColorFormat {
     pub(crate) format: TextureFormat,
     pub(crate) scalar: Scalar,
+    pub(crate) encoding: Encoding,
     pub(crate) blendable: bool,
     /// The channels that Direct3D's format has. The others keep their defaults.
     pub(crate) channels: ColorWrites,
@@ -109,6 +110,7 @@ impl Targets {
         self.colors[index] = Some(ColorFormat {
             format,
             scalar: scalar(info.format),
+            encoding: storage.encoding(info.format),
             blendable: storage.flags.contains(TextureFormatFeatureFlags::BLENDABLE),
             channels: channels(info, &storage),
         });

@@ -1,6 +1,6 @@
 //! The general way of a draw.
 
-use relume_types::{Fill, Primitive, Rect, Viewport};
+use relume_types::{Cull, Fill, Primitive, Rect, Viewport};
 
 use super::assembly::{corner_count, native};
 use super::feed::Geometry;
@@ -10,7 +10,7 @@ use super::textures::Samplings;
 use super::{Break, Recorder};
 use crate::error::invalid;
 use crate::gpu::Command;
-use crate::plan::Topology;
+use crate::plan::{Companions, Topology};
 use crate::resource::{Indices, Resources};
 use crate::state::{Regions, State};
 use crate::variant::Points;
@@ -53,7 +53,7 @@ pub(super) struct Treatment {
     pub(super) points: Points,
     /// Whether triangles are drawn as their vertices.
     pub(super) as_points: bool,
-    pub(super) wraps: bool,
+    pub(super) companions: Companions,
     /// Whether the vertex that flat shading takes must come last, as OpenGL has it.
     pub(super) flat_last: bool,
 }
@@ -82,7 +82,7 @@ impl Recorder {
         if scissor.is_empty() {
             return Ok(true);
         }
-        let viewport = self.viewport(state.viewport)?;
+        let viewport = self.viewport(state)?;
         let treatment = self.treatment(state, draw.primitive);
         let merges = self.merges(treatment) && draw.instances == 1;
         if merges {
@@ -151,7 +151,13 @@ impl Recorder {
     }
 
     #[inline]
-    pub(super) fn viewport(&self, viewport: Viewport) -> Result<Viewport> {
+    pub(super) fn viewport(&self, state: &State) -> Result<Viewport> {
+        let mut viewport = state.viewport;
+        if viewport.max_z <= viewport.min_z {
+            // No change to a vertex can bias a depth that is the same for all.
+            viewport.min_z += state.render.depth_bias;
+            viewport.max_z = viewport.min_z;
+        }
         if viewport.width.max(viewport.height) > self.gpu.caps.max_texture_size {
             return Err(invalid!("{viewport:?} is larger than any render target"));
         }
@@ -166,26 +172,29 @@ impl Recorder {
         let as_points = render.fill_mode == Fill::Point && corner_count(primitive) == 3;
         if as_points || primitive == Primitive::PointList {
             let size = render.point_size.max(render.point_size_min).min(render.point_size_max);
+            let culls = as_points && render.cull_mode != Cull::None && program.shaders[0].model < 4;
             let points = match program.shaders[0].model {
                 4.. => Points::Plain,
                 _ if render.point_sprite_enable => Points::Sprites,
-                _ if program.writes_point_size || size != 1.0 => Points::Squares,
+                _ if program.writes_point_size || size != 1.0 || culls => Points::Squares,
                 _ => Points::Plain,
             };
-            return Treatment { points, as_points, wraps: false, flat_last: false };
+            let companions = if culls { Companions::Both(render.cull_mode) } else { Companions::None };
+            return Treatment { points, as_points, companions, flat_last: false };
         }
         let is_wrapped =
             |(set, wrap): (usize, &relume_types::Wrap)| !wrap.is_empty() && program.coordinates >> set & 1 != 0;
         let wraps =
             features.wraps != [relume_types::Wrap::empty(); 16] && features.wraps.iter().enumerate().any(is_wrapped);
         let flat_last = self.gpu.is_opengl() && (features.flat || program.has_flat_inputs);
-        Treatment { points: Points::Plain, as_points, wraps, flat_last }
+        let companions = if wraps { Companions::First } else { Companions::None };
+        Treatment { points: Points::Plain, as_points, companions, flat_last }
     }
 
     /// A merged draw's instances are its records, so it can have none of its own.
     #[inline]
     fn merges(&self, treatment: Treatment) -> bool {
-        let is_plain = treatment.points == Points::Plain && !treatment.wraps;
+        let is_plain = treatment.points == Points::Plain && treatment.companions == Companions::None;
         self.merging && is_plain && !self.plan.program().reads_ids && !self.plan.input().is_instanced
     }
 
@@ -235,17 +244,18 @@ impl Recorder {
 
 impl Treatment {
     /// How the GPU gets primitives from static buffers.
-    fn topology(self, primitive: Primitive, indices: Option<IndexFormat>) -> Topology {
+    pub(super) fn topology(self, primitive: Primitive, indices: Option<IndexFormat>) -> Topology {
         if self.points != Points::Plain {
             return self.quads();
         }
-        let as_it_is = native(primitive).filter(|_| !(self.as_points || self.wraps || self.flat_last));
+        let as_it_is =
+            native(primitive).filter(|_| !(self.as_points || self.companions != Companions::None || self.flat_last));
         let primitives = as_it_is.unwrap_or(super::assembly::list_of(self.corners(primitive)));
         Topology {
             primitives,
             strip_indices: indices.filter(|_| primitives.is_strip()),
             points: self.points,
-            wraps: self.wraps,
+            companions: self.companions,
         }
     }
 }

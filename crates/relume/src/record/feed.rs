@@ -11,7 +11,7 @@ use super::draw::{Draw, Elements, Treatment};
 use super::tape::{Joining, Place};
 use crate::error::unsupported;
 use crate::gpu::DrawArgs;
-use crate::plan::{Feed, Step, Topology};
+use crate::plan::{Companions, Feed, Step, Topology};
 use crate::resource::{BufferData, Indices, Resources};
 use crate::state::State;
 use crate::variant::Points;
@@ -169,7 +169,7 @@ impl Recorder {
         treatment: Treatment,
     ) -> Result<Geometry> {
         let draw = checked.draw;
-        if treatment.wraps
+        if treatment.companions != Companions::None
             || treatment.points != Points::Plain
                 && (draw.is_indexed() || draw.instances > 1 || treatment.as_points || self.plan.input().is_instanced)
         {
@@ -225,7 +225,7 @@ impl Recorder {
             vertices,
             indices,
             args,
-            topology: Topology { primitives, strip_indices, points: Points::Plain, wraps: false },
+            topology: Topology { primitives, strip_indices, points: Points::Plain, companions: Companions::None },
             joining,
         })
     }
@@ -312,22 +312,19 @@ impl Recorder {
         checked: &Checked,
         treatment: Treatment,
     ) -> Result<Geometry> {
-        let (draw, size) = (checked.draw, treatment.corners(checked.draw.primitive));
+        let (draw, size) = (checked.draw, corner_count(checked.draw.primitive));
         limit((12 * u64::from(draw.count)).saturating_mul(draw.instances.into()))?;
         self.corners.clear();
         checked.append_list(&mut self.corners, draw.indices(state, resources), draw.base(), treatment);
         let (corners, count) = (&self.corners, self.corners.len() as u32 * draw.instances);
         let mut vertices = SmallVec::new();
-        for of_first in [false, true].into_iter().take(1 + usize::from(treatment.wraps)) {
+        for set in 0..=treatment.companions.count() {
             for feed in &self.plan.input().feeds {
                 let places =
                     (0..draw.instances).flat_map(|instance| (0..corners.len()).map(move |place| (instance, place)));
                 let elements = places.map(|(instance, place)| match feed.step {
                     Step::Instances(rate) => draw.element(instance, rate),
-                    Step::Vertex if of_first => {
-                        corners[place / size * size + if treatment.flat_last { size - 1 } else { 0 }].into()
-                    }
-                    Step::Vertex => corners[place].into(),
+                    Step::Vertex => corners[treatment.companion(set, place, size)].into(),
                 });
                 vertices.push(gather(
                     &mut self.tape.chunk.vertices,
@@ -338,14 +335,8 @@ impl Recorder {
                 )?);
             }
         }
-        let (count, instances, topology) = match treatment.wraps {
-            true => (
-                count,
-                1,
-                Topology { primitives: list_of(size), strip_indices: None, points: Points::Plain, wraps: true },
-            ),
-            false => (4, count, treatment.quads()),
-        };
+        let (count, instances) = if treatment.points == Points::Plain { (count, 1) } else { (4, count) };
+        let topology = treatment.topology(draw.primitive, None);
         let args = DrawArgs { count, instances, first: 0, base_vertex: 0, record: 0 };
         Ok(Geometry { vertices, indices: None, args, topology, joining: Joining::Never })
     }
@@ -377,12 +368,22 @@ impl Treatment {
         if self.as_points { 1 } else { corner_count(primitive) }
     }
 
+    /// In a list of primitives with `size` corners, the place of a vertex itself, as set 0, or of a companion of it.
+    fn companion(self, set: usize, place: usize, size: usize) -> usize {
+        let corner = match self.companions {
+            Companions::First if set > 0 && self.flat_last => size - 1,
+            Companions::First if set > 0 => 0,
+            _ => (place + set) % size,
+        };
+        place / size * size + corner
+    }
+
     pub(super) fn quads(self) -> Topology {
         Topology {
             primitives: wgpu::PrimitiveTopology::TriangleStrip,
             strip_indices: None,
             points: self.points,
-            wraps: false,
+            companions: self.companions,
         }
     }
 }

@@ -49,7 +49,13 @@ impl Recorder {
     /// Creates a texture on the GPU if it is not there, and sends what has been written.
     #[inline]
     pub(crate) fn upload_texture(&mut self, resources: &mut Resources, id: Id) -> Result<()> {
-        let texture = &resources.textures[id];
+        let texture = &mut resources.textures[id];
+        if !texture.stale.is_empty() && self.takes_only_queued(texture.on_gpu().texture.format()) {
+            // Earlier draws keep the old texture, and later ones get a new one.
+            texture.evict();
+            self.bindings.forget(|freed| freed == id);
+            self.tape.bound.textures = None;
+        }
         if texture.gpu.is_none() {
             self.create_texture(resources, id)?;
         } else if !texture.stale.is_empty() {
@@ -128,7 +134,7 @@ impl Recorder {
     }
 
     fn send_texels(&mut self, to: Spot, texels: &Texels, is_in_use: bool) {
-        if texels.bytes.len() > LARGE_UPLOAD && !is_in_use {
+        if texels.bytes.len() > LARGE_UPLOAD && !is_in_use || self.takes_only_queued(to.texture.format()) {
             self.await_submissions();
             return self.queue_texels(&to, texels);
         }
@@ -142,6 +148,11 @@ impl Recorder {
             }
         });
         self.order(Transfer::WriteTexture { from, pitch, to, size: texels.size }, is_in_use);
+    }
+
+    /// wgpu's OpenGL backend hands a buffer's padded rows of blocks to the driver as if they were packed.
+    fn takes_only_queued(&self, format: wgpu::TextureFormat) -> bool {
+        self.gpu.is_opengl() && format.is_compressed()
     }
 
     fn queue_texels(&self, to: &Spot, texels: &Texels) {

@@ -12,7 +12,7 @@ use crate::error::unsupported;
 use crate::gpu::{Gpu, Transfer};
 use crate::resource::{Id, Resources, ShaderHandle, SurfaceId, TextureInfo, TextureKind};
 use crate::state::{File, State, Stride, VertexFormat};
-use crate::variant::MAX_TARGETS;
+use crate::variant::{Encoding, MAX_TARGETS};
 use crate::{Clear, Conventions, Result, Surface};
 
 /// Past this many scratch textures, they are all let go.
@@ -98,7 +98,8 @@ impl Recorder {
         self.with_own_state(resources, |recorder, state, resources| {
             (state.targets, state.depth, state.render.srgb_write_enable) = (targets, depth, srgb);
             recorder.plan.aim(&recorder.gpu, state, resources, false)?;
-            if rects.contains(&Rect::of_size(recorder.plan.targets.size)) {
+            let is_plain = recorder.plan.targets.colors.iter().flatten().all(|color| color.encoding == Encoding::Plain);
+            if is_plain && rects.contains(&Rect::of_size(recorder.plan.targets.size)) {
                 return recorder.begin_pass(resources, clear);
             }
             let (render, z) = (&mut state.render, clear.depth.unwrap_or_default());

@@ -173,7 +173,7 @@ impl State {
 
     #[inline(always)]
     fn set_transform(&mut self, transform: Transform, matrix: &Mat4) -> Dirty {
-        // Clip planes are kept in clip space, and the projection decides what table fog measures.
+        // Clip planes are kept in camera space, and the projection decides what table fog measures.
         let camera = Dirty::FIXED_CONSTANTS | Dirty::SYSTEM_CONSTANTS;
         match transform {
             Transform::World => self.registers.set_world(0, matrix),

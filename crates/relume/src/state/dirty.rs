@@ -58,7 +58,8 @@ impl Dirty {
             Wrap0 | Wrap1 | Wrap2 | Wrap3 | Wrap4 | Wrap5 | Wrap6 | Wrap7 => Self::FEATURES,
             Wrap8 | Wrap9 | Wrap10 | Wrap11 | Wrap12 | Wrap13 | Wrap14 | Wrap15 => Self::FEATURES,
             AlphaRef | FogColor | PointSizeMin | PointSizeMax => Self::SYSTEM_CONSTANTS,
-            ClipPlaneEnable | DepthBias => Self::FEATURES.union(Self::SYSTEM_CONSTANTS),
+            DepthBias => Self::FEATURES.union(Self::SYSTEM_CONSTANTS),
+            ClipPlaneEnable => Self::FEATURES.union(Self::SYSTEM_CONSTANTS).union(Self::FIXED_KEYS),
             FogStart | FogEnd | FogDensity | PointSize => Self::SYSTEM_CONSTANTS.union(Self::FIXED_CONSTANTS),
             FogEnable | FogTableMode => Self::FEATURES.union(Self::FIXED_KEYS),
 

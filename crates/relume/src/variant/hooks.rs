@@ -2,7 +2,7 @@
 
 use relume_fx::shader::Shader;
 
-use super::sampling::Bound;
+use super::sampling::{Bound, edges};
 use super::{Layout, PAGE_SIZE, Place, Records, VariantKey, put};
 
 /// A shader, and where its constants and samplings start among those of its variant.
@@ -74,7 +74,7 @@ impl<'a> Placed<'a> {
             Records::Storage => put!(out, "@group(0) @binding(1) var<storage> records: array<vec4u>;"),
             Records::Uniform(rows) => put!(out, "@group(0) @binding(1) var<uniform> records: array<vec4u, {rows}>;"),
         }
-        out + "var<private> record: u32;\n"
+        out + "var<private> record: u32;\n" + edges::functions(&self.key.samplings)
     }
 
     /// The shader's text with all the hooks of its constants and textures.

@@ -12,8 +12,8 @@
 //! `draw * record_rows`, where `draw` is a `u32` vertex attribute at [`VariantKey::draw_location`].
 //! The entry points are named `vertex` and `pixel`.
 
-use relume_fx::shader::Scalar;
-use relume_types::{Compare, DeclType, FogMode, Format, Wrap};
+use relume_fx::shader::{Scalar, TextureKind};
+use relume_types::{Compare, Cull, DeclType, FogMode, Format, Wrap};
 use smallvec::SmallVec;
 
 /// The textures in a page.
@@ -32,7 +32,7 @@ pub(crate) mod system {
     pub(crate) const FOG_COLOR_AND_ALPHA_REF: u32 = 2;
     /// `FogStart`, `FogEnd` and `FogDensity`.
     pub(crate) const FOG: u32 = 3;
-    /// The six clip planes, in clip space, with the enabled ones first.
+    /// The six clip planes, in clip space or for fixed function in camera space, with the enabled ones first.
     pub(crate) const CLIP_PLANES: u32 = 4;
     /// Two rows for each sampling follow: its border colour, then its level-of-detail bias in x.
     pub(crate) const SAMPLINGS: u32 = 10;
@@ -80,6 +80,31 @@ pub(crate) enum Source {
     /// A depth texture and a comparison sampler, where the shader declares a float texture: Direct3D 9's shadow
     /// maps, which compare with the coordinate's z and give the result in every channel.
     ComparedDepth,
+    /// A texture of integers that are the bits of this many floats, through a sampler that does not filter.
+    FloatBits(u8),
+}
+
+impl Source {
+    /// What the GPU's texture holds, where a shader declares this kind.
+    pub(crate) fn scalar(self, kind: TextureKind) -> Scalar {
+        if let Self::FloatBits(_) = self { Scalar::Uint } else { kind.scalar() }
+    }
+}
+
+/// A sampler's filters and levels, for a shader that must know how far they reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Filtering {
+    /// Whether magnification, minification and the choice of level are smooth.
+    pub(crate) smooth: [bool; 3],
+    /// The first and the last level that may be read.
+    pub(crate) levels: [u8; 2],
+}
+
+impl Filtering {
+    /// Whether the level of detail makes a difference.
+    pub(crate) fn varies(self) -> bool {
+        self.smooth[0] != self.smooth[1] || self.levels[0] != self.levels[1]
+    }
 }
 
 /// How what wgpu samples becomes what Direct3D 9 gives.
@@ -109,8 +134,8 @@ pub(crate) struct SamplingKey {
     pub(crate) addressing: [Addressing; 3],
     /// The texture's format, whose channels the border has too. None without a border.
     pub(crate) border_format: Option<Format>,
-    /// Whether the border blends with the edge texels. False without a border.
-    pub(crate) smooth_border: bool,
+    /// Only for a border, a smooth Direct3D 9 cube, or a smooth filter that the GPU does not have for the texture.
+    pub(crate) filtering: Option<Filtering>,
     pub(crate) lod_bias: bool,
     /// The sampler's test, where the shader makes it: against a border, or with a texture that is not a depth
     /// texture. `None` is `LessEqual`.
@@ -145,6 +170,17 @@ pub(crate) enum Points {
     Sprites,
 }
 
+/// How a target that wgpu keeps in another format gets its colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Encoding {
+    #[default]
+    Plain,
+    /// Rounded to what this format, with less than eight bits a channel, can hold.
+    Rounded(Format),
+    /// As the bits of floats.
+    FloatBits,
+}
+
 /// The states that shaders carry out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Features {
@@ -162,6 +198,10 @@ pub(crate) struct Features {
     pub(crate) unclipped_depth: bool,
     /// The scalar type of each render target. Outputs to the others are dropped.
     pub(crate) targets: [Option<Scalar>; MAX_TARGETS],
+    pub(crate) encodings: [Encoding; MAX_TARGETS],
+    /// The winding whose corners `Fill::Point` drops. Each point then has the attributes of the next corner of its
+    /// triangle and those of the one after, as a second and a third set.
+    pub(crate) point_cull: Option<Cull>,
     /// `WRAPn` for each `TEXCOORDn` output. If any is set, the draw is a list in which each vertex has a second set
     /// of attributes, from [`VariantKey::attribute_count`] on: those of its primitive's first vertex.
     pub(crate) wraps: [Wrap; 16],

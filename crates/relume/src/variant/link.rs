@@ -1,6 +1,6 @@
 //! What passes from the last stage before the rasteriser to the pixel stage.
 
-use relume_fx::shader::{Interpolation, Port, SamplePoint, Scalar, Shader};
+use relume_fx::shader::{Interpolation, Port, SamplePoint, Scalar, Shader, leading};
 
 use super::hooks::Placed;
 use super::{Fog, Points, VariantKey, carrier, find_port, narrowed, put, widened};
@@ -63,7 +63,8 @@ impl<'a> Link<'a> {
             link.pass("fog", "f32", Interpolation::Perspective, value);
         }
         if key.features.clip_planes > 0 {
-            link.pass("unshifted", "vec4f", Interpolation::Perspective, link.position.clone());
+            let position = link.output("CAMERAPOSITION", 0, Scalar::Float).unwrap_or(link.position.clone());
+            link.pass("against_planes", "vec4f", Interpolation::Perspective, position);
         }
         if pixel.has_record() {
             link.pass("record", "u32", Interpolation::Flat, "record".to_owned());
@@ -110,7 +111,7 @@ impl<'a> Link<'a> {
     fn supply(&mut self, input: &Port, pixel: &Shader) -> Supply {
         let (name, index) = (input.semantic.name(), input.semantic.index());
         let is_color = name == "COLOR" && pixel.model < 4;
-        let value = match self.output(name, index, input.scalar) {
+        let value = match self.varying(input) {
             _ if name == "SV_POSITION" => return Supply::Position,
             _ if name == "TEXCOORD" && self.key.points == Points::Sprites => "vec4f(corner, 0, 1)".to_owned(),
             Some(value) if is_color && self.source.model < 3 => format!("saturate(vec4f({value}))"),
@@ -133,6 +134,20 @@ impl<'a> Link<'a> {
             value: narrowed(&value, &carrier),
         });
         supply
+    }
+
+    /// The output that an input reads. What Direct3D 9's shaders leave unwritten of it is zero, but one in the diffuse
+    /// colour before model 3 (Wine's `test_uninitialized_varyings`).
+    fn varying(&self, input: &Port) -> Option<String> {
+        let (name, index, outputs) = (input.semantic.name(), input.semantic.index(), &self.source.entry.outputs);
+        let (value, written) =
+            (self.output(name, index, input.scalar)?, outputs[find_port(outputs, name, index)?].components);
+        if written >= input.components {
+            return Some(value);
+        }
+        let rest = if (name, index) == ("COLOR", 0) && self.source.model < 3 { ", 1" } else { ", 0" };
+        let ty = carrier(input.scalar).wgsl(4);
+        Some(format!("{ty}({value}{}{})", leading(written), rest.repeat(4 - written as usize)))
     }
 
     /// Direct3D 10's clip and cull distances, four to a varying.

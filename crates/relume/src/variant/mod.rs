@@ -40,12 +40,31 @@ fn write(vertex: &Shader, pixel: &Shader, layout: &Layout, key: &VariantKey) -> 
 
 /// Parses and validates generated text. wgpu checks it again, against what the adapter can do.
 fn compile(text: &str, shader: &Shader) -> Result<naga::Module> {
+    let text = &with_explicit_zeros(text);
+    log::trace!("{text}");
     let refuse =
         |why: String| Error::Unsupported { what: format!("the shader `{}` at this stage:\n{why}", shader.entry.name) };
     let module = naga::front::wgsl::parse_str(text).map_err(|error| refuse(error.emit_to_string(text)))?;
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
     validator.validate(&module).map_err(|error| refuse(error.emit_to_string(text)))?;
     Ok(module)
+}
+
+/// naga 31 writes invalid SPIR-V for a constant such as `vec4f(vec3f(), 1)`, but not for `vec4f(vec3f(0), 1)`.
+fn with_explicit_zeros(text: &str) -> String {
+    let zeros =
+        [("f", "0"), ("i", "0"), ("u", "0"), ("<f32>", "0"), ("<i32>", "0"), ("<u32>", "0"), ("<bool>", "false")];
+    let mut out = String::with_capacity(text.len());
+    for piece in text.split_inclusive("()") {
+        let name = piece.strip_suffix("()").and_then(|call| call.rsplit_once("vec"));
+        let name = name.filter(|(before, _)| !before.ends_with(|last: char| last.is_alphanumeric() || last == '_'));
+        let scalar = name.and_then(|(_, rest)| rest.strip_prefix(['2', '3']));
+        out += piece;
+        if let Some((_, zero)) = zeros.iter().find(|(suffix, _)| scalar == Some(suffix)) {
+            out.insert_str(out.len() - 1, zero);
+        }
+    }
+    out
 }
 
 /// Appends a formatted line to a `String`.
@@ -65,8 +84,12 @@ fn carrier(scalar: Scalar) -> Scalar {
 /// A port's value as four of `scalar`'s carrier, completed from (0, 0, 0, 1).
 fn widened(value: &str, port: &Port, scalar: Scalar) -> String {
     let scalar = carrier(scalar);
-    let rest = [", 0, 0, 1", ", 0, 1", ", 1", ""][port.components as usize - 1];
-    format!("{}({}({value}){rest})", scalar.wgsl(4), scalar.wgsl(port.components))
+    completed(scalar.wgsl(4), &format!("{}({value})", scalar.wgsl(port.components)), port.components)
+}
+
+/// A 4-vector of type `ty` that starts with so many components, and ends as (0, 0, 0, 1) does.
+fn completed(ty: &str, start: &str, components: u32) -> String {
+    format!("{ty}({start}{})", [", 0, 0, 1", ", 0, 1", ", 1", ""][components as usize - 1])
 }
 
 /// A 4-vector of any type as a port's value.

@@ -5,7 +5,7 @@ use relume_types::FogMode;
 
 use super::hooks::Placed;
 use super::link::{Link, Supply};
-use super::{Fog, comparison, find_port, narrowed, put, system, widened};
+use super::{Encoding, Fog, comparison, find_port, narrowed, put, system, widened};
 
 /// A member of the struct `Outputs`: its attribute, its type and its value.
 type Output = (String, &'static str, String);
@@ -64,7 +64,7 @@ fn run(pixel: &Placed, link: &Link, out: &mut String) {
 
 fn clip(pixel: &Placed, link: &Link, out: &mut String) {
     let planes = (0..u32::from(pixel.key.features.clip_planes))
-        .map(|plane| format!("dot(varyings.unshifted, state({}u)) < 0.0", system::CLIP_PLANES + plane));
+        .map(|plane| format!("dot(varyings.against_planes, state({}u)) < 0.0", system::CLIP_PLANES + plane));
     for condition in planes.chain(link.clipped.iter().cloned()) {
         put!(out, "if {condition} {{ discard; }}");
     }
@@ -113,6 +113,15 @@ fn outputs(pixel: &Placed) -> Vec<Output> {
                     "color".to_owned()
                 } else {
                     widened(&value, port, scalar)
+                };
+                let (value, scalar) = match features.encodings[target as usize] {
+                    Encoding::Plain => (value, scalar),
+                    Encoding::FloatBits => (format!("bitcast<vec4u>({value})"), Scalar::Uint),
+                    Encoding::Rounded(format) => {
+                        let [r, g, b, a] = format.channel_bits().map(|bits| (1 << bits.max(1)) - 1);
+                        let steps = format!("vec4f({r}, {g}, {b}, {a})");
+                        (format!("round({value} * {steps}) / {steps}"), scalar)
+                    }
                 };
                 Some((format!("@location({target})"), scalar.wgsl(4), value))
             }

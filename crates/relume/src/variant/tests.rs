@@ -28,12 +28,18 @@ fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32) -> SamplingKe
         _ if sampling.kind == TextureKind::Depth && !sampling.comparison => Source::Unfilterable,
         _ => Source::Declared,
     };
+    let is_cube = matches!(sampling.dimension, Dimension::Cube | Dimension::CubeArray);
+    let axes = if is_cube || sampling.sampler.is_none() { 0 } else { sampling.dimension.coordinates() as usize };
+    let modes = [Addressing::BySampler, Addressing::Border, Addressing::MirrorOnce];
+    let addressing = std::array::from_fn(|axis| if axis < axes { pick(rng, &modes) } else { Addressing::BySampler });
+    let border_format = addressing.contains(&Addressing::Border).then(|| pick(rng, Format::ALL));
+    let filtering = Filtering { smooth: [(); 3].map(|()| rng.bool()), levels: [0, rng.u8(..3)] };
     SamplingKey {
         source,
         channels: pick(rng, &[Channels::Rgba, Channels::Rgba, Channels::R111, Channels::Rg11, Channels::Rrrr]),
-        addressing: [(); 3].map(|()| pick(rng, &[Addressing::BySampler, Addressing::Border, Addressing::MirrorOnce])),
-        border_format: Some(pick(rng, Format::ALL)),
-        smooth_border: rng.bool(),
+        addressing,
+        border_format,
+        filtering: (border_format.is_some() || is_cube && source == Source::Declared).then_some(filtering),
         lod_bias: rng.bool(),
         comparison: Some(pick(rng, Compare::ALL)),
         paged: false,
@@ -172,4 +178,13 @@ fn a_check_names_a_vertex_shader_without_a_position() {
     check_shaders(None, Some(&shader("textured", Stage::Pixel, 3))).unwrap();
     let error = check_shaders(Some(&shader("unplaced", Stage::Vertex, 4)), None).unwrap_err();
     assert!(error.to_string().contains("`unplaced`, which outputs no position"), "{error}");
+}
+
+#[test]
+fn only_short_vectors_get_explicit_zeros() {
+    let text = "vec4f(vec3f(), 1) + vec2<bool>() + my_vec3f() + vec4f() + vec3f(x) + f()";
+    assert_eq!(
+        with_explicit_zeros(text),
+        "vec4f(vec3f(0), 1) + vec2<bool>(false) + my_vec3f() + vec4f() + vec3f(x) + f()"
+    );
 }

@@ -2,6 +2,8 @@
 
 use relume_fx::shader::{Scalar, Stage};
 
+use relume_types::Cull;
+
 use super::hooks::Placed;
 use super::link::Link;
 use super::{Points, attributes, put, system};
@@ -13,16 +15,15 @@ pub(super) fn write(vertex: &Placed, link: &Link) -> String {
     link.declare(&mut out);
 
     put!(out, "@vertex fn vertex(");
-    attributes::declare(key, 0, &mut out);
-    if wraps {
-        attributes::declare(key, key.attribute_count(), &mut out);
-    }
+    let companions = if key.features.point_cull.is_some() { 2 } else { u32::from(wraps) };
+    (0..=companions).for_each(|set| attributes::declare(key, set * key.attribute_count(), &mut out));
     let first_statements = declare_indices(vertex, &mut out);
     put!(out, ") -> Varyings {{\n{first_statements}");
 
     let wrapping = if wraps { run_first_vertex(vertex, &mut out) } else { String::new() };
+    let culling = key.features.point_cull.map(|cull| run_other_corners(vertex, link, cull, &mut out));
     attributes::fill(inputs, key, 0, &mut out);
-    put!(out, "vs_main();\n{wrapping}");
+    put!(out, "vs_main();\n{wrapping}{}", culling.unwrap_or_default());
     finish(vertex, link, &mut out);
     put!(out, "}}");
     out
@@ -77,6 +78,18 @@ fn run_first_vertex(vertex: &Placed, out: &mut String) -> String {
         }
     }
     wrapping
+}
+
+/// Runs the shader for the other corners of a point's triangle, and gives the statement that later drops the point
+/// if they wind that way.
+fn run_other_corners(vertex: &Placed, link: &Link, cull: Cull, out: &mut String) -> String {
+    for set in 1..=2 {
+        attributes::fill(&vertex.shader.entry.inputs, vertex.key, set * vertex.key.attribute_count(), out);
+        put!(out, "vs_main();\nlet corner{set} = {}.xyw;\nvs_reset();", link.position);
+    }
+    let test = if cull == Cull::Clockwise { "<" } else { ">" };
+    let outside = link.gather("vec4f(2, 2, 2, 1)");
+    format!("if dot({}.xyw, cross(corner1, corner2)) {test} 0.0 {{ return {outside}; }}", link.position)
 }
 
 /// Adjusts the position that the shaders gave, and returns the varyings.

@@ -105,7 +105,7 @@ impl Recorder {
         let emitted =
             [Primitive::PointList, Primitive::LineList, Primitive::TriangleList][stage.output.corners as usize - 1];
         let treatment = self.treatment(state, emitted);
-        if treatment.points != Points::Plain || treatment.as_points || treatment.wraps {
+        if treatment.points != Points::Plain || treatment.as_points || treatment.companions.count() > 0 {
             return Err(unsupported!("sized points, `Fill::Point` or `WRAPn` in a draw that needs the geometry stage"));
         }
         Ok(stage)

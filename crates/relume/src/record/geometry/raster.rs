@@ -39,8 +39,7 @@ pub(super) struct Raster {
 impl Recorder {
     pub(super) fn plan_raster(&mut self, state: &State, work: &Work) -> Result<Raster> {
         let Work { stage, source, samplings, runs } = work;
-        let (viewport, layers) =
-            (self.viewport(state.viewport)?, if stage.is_layered { self.plan.targets.layers() } else { 1 });
+        let (viewport, layers) = (self.viewport(state)?, if stage.is_layered { self.plan.targets.layers() } else { 1 });
         let route = self.route(state, stage.output, *runs, layers);
         let primitives = if route == Route::Quads {
             PrimitiveTopology::TriangleStrip

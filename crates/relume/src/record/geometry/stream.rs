@@ -86,7 +86,8 @@ impl Recorder {
             let has_copies =
                 draw.is_indexed() || draw.instances > 1 || treatment.as_points || self.plan.input().is_instanced;
             let starts_outside = self.plan.program().reads_ids && draw.base() < 0;
-            let copies_all = treatment.wraps || treatment.points != Points::Plain && has_copies || starts_outside;
+            let copies_all =
+                treatment.companions.count() > 0 || treatment.points != Points::Plain && has_copies || starts_outside;
             let needed = |feed: &Feed| {
                 let stream = state.streams[feed.stream];
                 let is_copied = copies_all || !feed.is_direct || !stream.offset.is_multiple_of(4);

@@ -3,8 +3,8 @@
 use relume_fx::shader::{Dimension, Scalar, Stage, TextureCall, TextureFunction, TextureKind, leading};
 use relume_types::Compare;
 
-use super::Bound;
-use crate::variant::{Addressing, Channels, comparison, put, system};
+use super::{Bound, floats_from};
+use crate::variant::{Addressing, Channels, Filtering, Source, comparison, put, system};
 
 /// The texels that `textureGather` gives, counted from the top left one.
 const GATHER_ORDER: [[u8; 2]; 4] = [[0, 1], [1, 1], [1, 0], [0, 0]];
@@ -14,13 +14,18 @@ impl Bound<'_> {
         let mut out = self.coordinates(call);
         let offset = call.offset.as_ref().map(|offset| self.in_2d(&format!("({offset})"), "vec2i", "0"));
         let trailing_offset = offset.as_ref().map_or(String::new(), |offset| format!(", {offset}"));
-        let shift = offset.map_or(String::new(), |offset| format!(" + {}({offset})", self.vector()));
+        let shift = offset.map_or(String::new(), |offset| format!(" + {}({offset}) / size", self.vector()));
         if matches!(call.function, TextureFunction::Gather | TextureFunction::GatherCompare) {
             self.gather(call, &trailing_offset, &shift, &mut out);
             return out;
         }
-        let texel = self.sample("at", &self.level(call.function), &trailing_offset);
-        let texel = self.bordered(call, &texel, &format!("at * size{shift}"));
+        let mut texel = match self.filters_by_hand() {
+            true => self.blended(&trailing_offset, &mut out),
+            false => self.sample("at", &self.level(call.function), &trailing_offset),
+        };
+        if call.function != TextureFunction::SampleBaseClampToEdge {
+            texel = self.bordered(&texel, &format!("at{shift}"));
+        }
         put!(out, "return {texel}{};", leading(self.channels()));
         out
     }
@@ -36,15 +41,19 @@ impl Bound<'_> {
         if call.with_depth || self.gpu_compares() && !self.sampling.comparison {
             put!(out, "let reference = {};", if call.with_depth { "coords.z" } else { "0.0" });
         }
-        for axis in self.axes(Addressing::MirrorOnce) {
+        for (axis, _) in "xyz".chars().zip(self.key.addressing).filter(|(_, mode)| *mode == Addressing::MirrorOnce) {
             put!(out, "at.{axis} = abs(at.{axis});");
         }
         let clamps = call.function == TextureFunction::SampleBaseClampToEdge;
-        if clamps || self.has_border() || self.gathers_by_sampling(call) {
-            put!(out, "let size = {vector}({});", self.size("0"));
+        let has_bits = matches!(self.key.source, Source::FloatBits(_));
+        if clamps || has_bits || self.key.filtering.is_some() || self.gathers_by_sampling(call) {
+            put!(out, "let size = {}({});", if self.is_cube() { "vec2f" } else { vector }, self.size("0"));
         }
         if clamps {
             put!(out, "at = clamp(at, 0.5 / size, 1.0 - 0.5 / size);");
+        }
+        if let Some(filtering) = self.key.filtering {
+            self.footprint(call, filtering, &mut out);
         }
         out
     }
@@ -52,44 +61,56 @@ impl Bound<'_> {
     /// The function that samples, and its arguments after the coordinates.
     fn level(&self, function: TextureFunction) -> (&'static str, String) {
         use TextureFunction::*;
-        let bias = self.key.lod_bias.then(|| format!("state({}u).x", system::SAMPLINGS + 2 * self.number + 1));
-        let biased = |value: &str| bias.as_ref().map_or(value.to_owned(), |bias| format!("{value} + {bias}"));
         let implicit = self.shader.entry.stage == Stage::Pixel;
+        let by_gradients = |gradients: [&str; 2], bias: &str| {
+            let scale = format!(" * exp2({})", self.biased(bias));
+            let [x, y] = gradients.map(|gradient| self.in_2d(gradient, "vec2f", "0.0") + &scale);
+            ("textureSampleGrad", format!(", {x}, {y}"))
+        };
+        // Near the edges of its face, `at` no longer has the direction's gradients.
+        let is_moved = implicit && self.is_cube() && self.key.filtering.is_some_and(Filtering::varies);
         match function {
-            Sample if implicit && (bias.is_none() || self.is_depth_texture()) => ("textureSample", String::new()),
-            Sample if implicit => ("textureSampleBias", format!(", {}", biased("0.0"))),
-            SampleBias if implicit => ("textureSampleBias", format!(", {}", biased("bias"))),
-            SampleLevel => self.at_level(&biased("level")),
-            SampleGrad => {
-                let scale = bias.as_ref().map_or(String::new(), |bias| format!(" * exp2({bias})"));
-                let [x, y] = ["ddx", "ddy"].map(|gradient| self.in_2d(gradient, "vec2f", "0.0") + &scale);
-                ("textureSampleGrad", format!(", {x}, {y}"))
-            }
+            Sample if is_moved => by_gradients(["dpdx(coords)", "dpdy(coords)"], "0.0"),
+            SampleBias if is_moved => by_gradients(["dpdx(coords)", "dpdy(coords)"], "bias"),
+            Sample if implicit && (!self.key.lod_bias || self.is_depth_texture()) => ("textureSample", String::new()),
+            Sample if implicit => ("textureSampleBias", format!(", {}", self.biased("0.0"))),
+            SampleBias if implicit => ("textureSampleBias", format!(", {}", self.biased("bias"))),
+            SampleLevel => self.at_level(&self.biased("f32(level)")),
+            SampleGrad => by_gradients(["ddx", "ddy"], "0.0"),
             _ => self.at_level("0.0"),
         }
     }
 
-    fn at_level(&self, level: &str) -> (&'static str, String) {
+    /// A level of detail, with the sampler's bias.
+    pub(super) fn biased(&self, level: &str) -> String {
+        let row = system::SAMPLINGS + 2 * self.number + 1;
+        if self.key.lod_bias { format!("{level} + state({row}u).x") } else { level.to_owned() }
+    }
+
+    pub(super) fn at_level(&self, level: &str) -> (&'static str, String) {
         ("textureSampleLevel", format!(", {}({level})", if self.is_depth_texture() { "i32" } else { "f32" }))
     }
 
     /// Four channels read at `at`. A comparison reads the top level, as Direct3D's depth textures have no other.
-    fn sample(&self, at: &str, (function, level): &(&str, String), offset: &str) -> String {
+    pub(super) fn sample(&self, at: &str, (function, level): &(&str, String), offset: &str) -> String {
         let operands = self.operands(at);
         if self.gpu_compares() {
             return format!("vec4f(textureSampleCompareLevel({operands}, reference{offset}))");
         }
-        self.compared(&self.texel(&format!("{function}({operands}{level}{offset})")), self.sampling.comparison)
+        let texel = match self.key.source {
+            Source::FloatBits(channels) => floats_from(channels, |channel| self.nearest_bits(at, channel, offset)),
+            _ => format!("{function}({operands}{level}{offset})"),
+        };
+        self.compared(&self.texel(&texel), self.sampling.comparison)
     }
 
     fn gather(&self, call: &TextureCall, trailing_offset: &str, shift: &str, out: &mut String) {
         let channel = call.channel.as_deref().unwrap_or("0");
         if self.gathers_by_sampling(call) {
-            put!(out, "let corner = floor(at * size - 0.5){shift} + 0.5;");
+            put!(out, "let corner = floor(at * size - 0.5) + 0.5;");
             let texels = GATHER_ORDER.map(|[x, y]| {
-                let centre = format!("(corner + vec2f({x}, {y}))");
-                let texel = self.sample(&format!("{centre} / size"), &self.at_level("0.0"), "");
-                format!("{}[{channel}]", self.bordered(call, &texel, &centre))
+                let centre = format!("(corner + vec2f({x}, {y})) / size{shift}");
+                format!("{}[{channel}]", self.bordered(&self.sample(&centre, &self.at_level("0.0"), ""), &centre))
             });
             return put!(out, "return vec4f({});", texels.join(", "));
         }
@@ -115,36 +136,7 @@ impl Bound<'_> {
             && (self.opengl || self.has_border() || self.key.channels != Channels::Rgba)
     }
 
-    /// Mixes a clamped sample with the border, by how much of the filter lies inside. `place` counts texels.
-    fn bordered(&self, call: &TextureCall, texel: &str, place: &str) -> String {
-        if !self.has_border() || call.function == TextureFunction::SampleBaseClampToEdge {
-            return texel.to_owned();
-        }
-        let inside: Vec<_> = (self.axes(Addressing::Border))
-            .map(|axis| {
-                let (place, size) = (format!("({place}).{axis}"), format!("size.{axis}"));
-                if self.key.smooth_border {
-                    format!("saturate(min({place}, {size} - {place}) + 0.5)")
-                } else {
-                    format!("f32({place} >= 0.0 && {place} < {size})")
-                }
-            })
-            .collect();
-        let border = self.compared(&self.border(), self.sampling.comparison || self.gpu_compares());
-        format!("mix({border}, {texel}, {})", inside.join(" * "))
-    }
-
-    /// The border is a texel like any other: it has only the channels of the texture's format.
-    fn border(&self) -> String {
-        let color = format!("state({}u)", system::SAMPLINGS + 2 * self.number);
-        let Some(format) = self.key.border_format else { return color };
-        let swizzle = if format.is_luminance() { ".rrra" } else { "" };
-        let ([r, g, b, a], defaults) = (format.stored_components(), format.default_texel());
-        let [x, y, z, w] = if self.shader.model < 4 { defaults } else { [0.0, 0.0, 0.0, 1.0] };
-        format!("select(vec4f({x}, {y}, {z}, {w}), {color}{swizzle}, vec4({r}, {g}, {b}, {a}))")
-    }
-
-    fn compared(&self, texel: &str, compares: bool) -> String {
+    pub(super) fn compared(&self, texel: &str, compares: bool) -> String {
         if !compares {
             return texel.to_owned();
         }
@@ -155,31 +147,22 @@ impl Bound<'_> {
         self.key.comparison.unwrap_or(Compare::LessEqual)
     }
 
-    fn operands(&self, at: &str) -> String {
+    pub(super) fn operands(&self, at: &str) -> String {
         let layer = if self.sampling.dimension.is_array() { ", layer" } else { "" };
         format!("{}, sampler{}, {at}{layer}", self.texture(), self.number)
     }
 
-    fn has_border(&self) -> bool {
-        self.sampling.kind.scalar() == Scalar::Float && self.axes(Addressing::Border).next().is_some()
-    }
-
-    /// The axes with that mode. A cube has none.
-    fn axes(&self, mode: Addressing) -> impl Iterator<Item = char> {
-        let count = match self.sampling.dimension {
-            Dimension::Cube | Dimension::CubeArray => 0,
-            dimension => dimension.coordinates() as usize,
-        };
-        "xyz".chars().zip(self.key.addressing).take(count).filter(move |(_, its)| *its == mode).map(|(axis, _)| axis)
+    pub(super) fn is_cube(&self) -> bool {
+        matches!(self.sampling.dimension, Dimension::Cube | Dimension::CubeArray)
     }
 
     /// The type of the GPU's coordinates.
-    fn vector(&self) -> &'static str {
+    pub(super) fn vector(&self) -> &'static str {
         Scalar::Float.wgsl(self.sampling.dimension.coordinates().max(2))
     }
 
     /// A 1D texture's coordinate, gradient or offset for the 2D texture that holds it.
-    fn in_2d(&self, value: &str, ty: &str, y: &str) -> String {
+    pub(super) fn in_2d(&self, value: &str, ty: &str, y: &str) -> String {
         if self.sampling.dimension == Dimension::D1 { format!("{ty}({value}, {y})") } else { value.to_owned() }
     }
 }

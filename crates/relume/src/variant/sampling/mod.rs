@@ -1,10 +1,11 @@
 //! The bindings of a sampling, and the hooks that measure its texture and load from it.
 
+pub(super) mod edges;
 mod filtered;
 
 use relume_fx::shader::{Dimension, Sampling, Shader, TextureCall, TextureFunction, TextureKind, leading};
 
-use super::{Channels, SamplingKey, Source, put};
+use super::{Channels, SamplingKey, Source, completed, put};
 
 /// A sampling and what is bound to it.
 pub(super) struct Bound<'a> {
@@ -75,7 +76,11 @@ impl Bound<'_> {
         if !self.opengl && !self.sampling.multisampled {
             outside += &format!(" || u32(level) >= textureNumLevels({texture})");
         }
-        let texel = self.texel(&format!("textureLoad({texture}, at, {}level)", self.layer()));
+        let loaded = format!("textureLoad({texture}, at, {}level)", self.layer());
+        let texel = self.texel(&match self.key.source {
+            Source::FloatBits(channels) => floats_from(channels, |channel| format!("{loaded}[{channel}]")),
+            _ => loaded,
+        });
         put!(out, "if {outside} {{ return {}(); }}", self.sampling.kind.scalar().wgsl(self.channels()));
         put!(out, "return {texel}{};", leading(self.channels()));
         out
@@ -121,7 +126,7 @@ impl Bound<'_> {
         match self.key.source {
             Source::ComparedDepth => true,
             Source::Declared => self.sampling.kind == TextureKind::Depth,
-            Source::Missing | Source::Unfilterable => false,
+            Source::Missing | Source::Unfilterable | Source::FloatBits(_) => false,
         }
     }
 
@@ -141,7 +146,13 @@ impl Bound<'_> {
         if self.is_depth_texture() {
             format!("texture_depth_{samples}{shape}")
         } else {
-            format!("texture_{samples}{shape}<{}>", self.sampling.kind.scalar().wgsl(1))
+            format!("texture_{samples}{shape}<{}>", self.key.source.scalar(self.sampling.kind).wgsl(1))
         }
     }
+}
+
+/// A `vec4f` of the bits that `read` gives for each of a texel's channels.
+fn floats_from(channels: u8, read: impl Fn(u8) -> String) -> String {
+    let floats: Vec<_> = (0..channels).map(|channel| format!("bitcast<f32>({})", read(channel))).collect();
+    completed("vec4f", &floats.join(", "), channels.into())
 }
