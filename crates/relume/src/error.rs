@@ -95,7 +95,7 @@ pub enum Error {
     #[error("the GPU refused relume's commands: {0}")]
     Gpu(String),
     /// A geometry shader that takes other primitives than the draw has.
-    #[error("the geometry shader `{shader}` takes {expected} vertices, which a {primitive:?} does not give it")]
+    #[error("the geometry shader `{shader}` takes an array of {expected}, which a {primitive:?} does not fill")]
     WrongPrimitive {
         /// The shader's name.
         shader: String,

@@ -45,8 +45,8 @@ pub use device::{
     QueryData, QueryType, StateBlock, StateBlockType, StreamOffset, SurfaceLock, SwapChain, Window, WriteMode,
 };
 pub use effect::{
-    ConstantTable, Effect, EffectOptions, EffectPool, EffectSource, Parameter, ParameterStruct, ParameterType,
-    ParameterValue, PixelShader, Resolver, VertexShader,
+    ConstantTable, Effect, EffectOptions, EffectPool, EffectSource, GeometryShader, Parameter, ParameterStruct,
+    ParameterType, ParameterValue, PixelShader, Resolver, VertexShader,
 };
 pub use error::{Error, Result};
 pub use record::{Break, Breaks, FrameStats};

@@ -112,7 +112,7 @@ impl Loader<'_> {
             |register: &Register| register.profile.as_ref().map_or(String::new(), |name| name.name.to_lowercase());
         let registers = self.placements[parameter].registers.iter();
         registers
-            .filter(|_| compilation.model < 4 || self.all_registers_known)
+            .filter(|_| compilation.model < 4 || self.all_registers_known && !counts_backwards(compilation.stage))
             .filter(|register| classes.contains(register.class) && compilation.profile.starts_with(&profile(register)))
             .max_by_key(|register| (profile(register).len(), register.class != 'c'))
     }

@@ -22,7 +22,7 @@ use plan::{Lighting, Plan};
 pub use pool::EffectPool;
 use relume_fx::effect::{Description, Pass, Program, ShaderKind, Technique};
 pub use relume_fx::hlsl::{Input as EffectSource, Resolver};
-pub use shaders::{ConstantTable, PixelShader, VertexShader};
+pub use shaders::{ConstantTable, GeometryShader, PixelShader, VertexShader};
 use values::Values;
 
 use crate::resource::ShaderHandle;

@@ -1,4 +1,4 @@
-//! Vertex and pixel shaders without an effect, and their constants by name.
+//! Shaders without an effect, and their constants by name.
 
 use std::ops::Range;
 use std::path::Path;
@@ -11,6 +11,7 @@ use super::values::Values;
 use super::{EffectOptions, EffectSource, ParameterValue};
 use crate::resource::ShaderHandle;
 use crate::state::{Change, ShaderStage};
+use crate::variant::geometry::Packing;
 use crate::{Device, Error, Factory, Result};
 
 macro_rules! shaders {
@@ -49,7 +50,7 @@ macro_rules! shaders {
         }
 
         impl Device {
-            /// Sets the shader, or with `None` the fixed-function pipeline.
+            /// Sets the shader, or with `None` removes it, which leaves its stage to Direct3D's default.
             #[doc(alias = $set_alias)]
             #[inline]
             pub fn $set<'a>(&mut self, shader: impl Into<Option<&'a $name>>) {
@@ -71,6 +72,35 @@ shaders! {
     /// A pixel shader outside any effect.
     #[doc(alias = "IDirect3DPixelShader9")]
     PixelShader, Pixel, "ps_3_0", set_pixel_shader "SetPixelShader", get_pixel_shader;
+    /// A geometry shader outside any effect. Its source is HLSL, since WGSL cannot say what it emits.
+    #[doc(alias = "ID3D10GeometryShader")]
+    GeometryShader, Geometry, "gs_4_0", set_geometry_shader "GSSetShader", get_geometry_shader;
+}
+
+impl GeometryShader {
+    /// The same shader with stream output, by a declaration such as `"POSITION.xyz; 1: SIZE.x"`.
+    ///
+    /// # Errors
+    /// [`Error::BadStreamOutput`].
+    #[doc(alias = "CreateGeometryShaderWithStreamOutput")]
+    pub fn with_stream_output(&self, factory: &Factory, declaration: &str) -> Result<Self> {
+        streaming(factory, &self.0, declaration)
+    }
+}
+
+impl VertexShader {
+    /// What the geometry stage is set to for streaming out this shader's own output.
+    ///
+    /// # Errors
+    /// [`Error::BadStreamOutput`].
+    pub fn with_stream_output(&self, factory: &Factory, declaration: &str) -> Result<GeometryShader> {
+        streaming(factory, &self.0, declaration)
+    }
+}
+
+fn streaming(factory: &Factory, shader: &ShaderHandle, declaration: &str) -> Result<GeometryShader> {
+    Packing::parse(declaration, shader.info())?;
+    Ok(GeometryShader(ShaderHandle::create(factory, Arc::new(shader.info().with_stream_output(declaration)))))
 }
 
 impl Device {

@@ -169,6 +169,14 @@ impl Program {
         };
         // A geometry shader shares the vertex stage's registers and slots.
         let geometry = stages.geometry.filter(|shader| shader.entry.stage != Stage::Vertex).map(|shader| (0, shader));
+        if let Some((_, shader)) =
+            geometry.filter(|(_, shader)| shader.slots.iter().any(|slot| vertex.slots.contains(slot)))
+        {
+            let names = format!("`{}` and `{}`", vertex.entry.name, shader.entry.name);
+            return Err(unsupported!(
+                "drawing with {names}, whose textures do not fit in {SAMPLERS_PER_STAGE} slots together,"
+            ));
+        }
         for (stage, shader) in [Some((0, vertex)), geometry, Some((1, pixel))].into_iter().flatten() {
             let file = if stages.fixed[stage] { File::Fixed } else { [File::Vertex, File::Pixel][stage] };
             program.add_constants(shader, stage, file)?;

@@ -317,3 +317,35 @@ fn the_uniform_tier_refuses_only_the_techniques_with_a_geometry_shader() {
         effect.validate_technique("T").unwrap();
     });
 }
+
+#[test]
+fn shaders_without_an_effect_keep_their_registers_apart() {
+    let own = "
+        Texture2D near : register(t0), far : register(t0);
+        float2 shift : register(c0), second_shift : register(c0);
+        Given tinted(Given v) { v.at += shift; v.color = near.Load(0); return v; }
+        [maxvertexcount(4)]
+        void expand(point Given v[1], inout TriangleStream<Shaded> strip) {
+            square(strip, v[0].at + second_shift, 1, v[0].color + far.Load(0));
+        }";
+    let text = &format!("{}{own}", include_str!("common.fx"));
+    on_each_backend(|device| {
+        let (source, options) = (|| EffectSource::Text { name: "own.hlsl", text }, &EffectOptions::default());
+        let (vertex, mut first) = VertexShader::load(device, source(), "tinted", "vs_4_0", options).unwrap();
+        let (geometry, mut second) = GeometryShader::load(device, source(), "expand", "gs_4_0", options).unwrap();
+        let (pixel, _) = PixelShader::load(device, source(), "paint", "ps_4_0", options).unwrap();
+        first.set(device, "shift", vec2(1.0, 0.0)).unwrap();
+        second.set(device, "second_shift", vec2(0.0, 2.0)).unwrap();
+        for (table, name, color) in [(&first, "near", Color::rgb(255, 255, 0)), (&second, "far", Color::BLUE)] {
+            device.set_texture(table.sampler(name).unwrap(), &filled(device, [1, 1], Pool::Managed, color));
+        }
+        assert!(matches!(geometry.with_stream_output(device, "SIZE"), Err(Error::BadStreamOutput { .. })));
+        device.set_vertex_shader(&vertex);
+        device.set_geometry_shader(&geometry.with_stream_output(device, "SV_Position.x").unwrap());
+        device.set_pixel_shader(&pixel);
+        let buffer = stream_to(device, 0, 6);
+        draw(device, &[given(0.0, 0.0, Color::BLACK)]);
+        assert_eq!(screen(device), ".... .... .W.. ....");
+        assert_eq!(words(device, &buffer), [-0.5, 0.0, -0.5, 0.0, 0.0, -0.5].map(f32::to_bits));
+    });
+}
