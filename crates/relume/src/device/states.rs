@@ -106,7 +106,7 @@ impl Device {
         self.state.lights.get(&index).copied()
     }
 
-    /// Turns a light on or off. The eight enabled lights with the lowest indices shine.
+    /// Turns a light on or off. If more than eight are on, those that were turned on first shine.
     #[doc(alias = "LightEnable")]
     pub fn light_enable(&mut self, index: u32, enable: bool) {
         self.apply(&Change::LightEnable(index, enable));
@@ -115,7 +115,7 @@ impl Device {
     /// Whether a light is on.
     #[doc(alias = "GetLightEnable")]
     pub fn get_light_enable(&self, index: u32) -> bool {
-        self.state.enabled_lights.binary_search(&index).is_ok()
+        self.state.enabled_lights.contains(&index)
     }
 
     /// Sets one of six planes: in world space for fixed function, and in clip space for a vertex shader.

@@ -85,7 +85,7 @@ fn wider(format: Format) -> &'static [Format] {
     match format {
         _ if format.is_depth() || format.is_integer() => &[],
         _ if format.is_srgb() => &[A8B8G8R8Srgb],
-        R32G32B32F | R32F | G32R32F => &[A32B32G32R32F],
+        R32G32B32F | R32F | G32R32F | A32B32G32R32F => &[A32B32G32R32F],
         _ if format.is_float() => &[A16B16G16R16F],
         V16U16 | Q16W16V16U16 | R16Snorm => &[Q16W16V16U16, A32B32G32R32F],
         _ if format.is_signed() => &[A16B16G16R16F],
@@ -175,7 +175,6 @@ impl Formats {
         let mut found = adapter.get_texture_format_features(format);
         if matches!(format, TextureFormat::R32Float | TextureFormat::Rg32Float | TextureFormat::Rgba32Float) {
             found.flags.set(Flags::FILTERABLE, features.contains(Features::FLOAT32_FILTERABLE));
-            found.flags.set(Flags::BLENDABLE, features.contains(Features::FLOAT32_BLENDABLE));
         }
         found
     }

@@ -81,7 +81,7 @@ fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> R
     let storage = downlevel.contains(DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::FRAGMENT_STORAGE)
         && limits.max_storage_buffers_in_vertex_stage.min(limits.max_storage_buffers_in_fragment_stage) > 0;
     let bindless = features.contains(BINDLESS) && limits.max_binding_array_elements_per_shader_stage >= PAGE_SIZE;
-    let colour = Formats::features_of(adapter, features, wgpu::TextureFormat::Rgba8Unorm).flags;
+    let flags = |format| Formats::features_of(adapter, features, format).flags;
     Ok(Caps {
         backend: backend.ok_or_else(|| unsupported!("wgpu's {} backend", info.backend))?,
         driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
@@ -93,12 +93,12 @@ fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> R
         max_array_layers: limits.max_texture_array_layers,
         max_render_targets: limits.max_color_attachments.min(MAX_TARGETS as u32),
         max_anisotropy: if downlevel.contains(DownlevelFlags::ANISOTROPIC_FILTERING) { 16 } else { 1 },
-        max_samples: colour.supported_sample_counts().into_iter().max().unwrap_or(1),
+        max_samples: flags(wgpu::TextureFormat::Rgba8Unorm).supported_sample_counts().into_iter().max().unwrap_or(1),
         max_buffer_size: (limits.max_buffer_size / 2).min(MOST_BUFFER_BYTES),
         wireframe: features.contains(Features::POLYGON_MODE_LINE),
         block_compression: features.contains(Features::TEXTURE_COMPRESSION_BC),
         float32_filtering: features.contains(Features::FLOAT32_FILTERABLE),
-        float32_blending: features.contains(Features::FLOAT32_BLENDABLE),
+        float32_blending: flags(wgpu::TextureFormat::Rgba32Float).contains(wgpu::TextureFormatFeatureFlags::BLENDABLE),
         timestamps: features.contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
     })
 }

@@ -5,7 +5,7 @@ use std::mem::replace;
 use glam::{Mat4, Vec4};
 use relume_types::*;
 
-use super::{Dirty, Row, ShaderStage, State, Stream, StreamFrequency, VertexFormat};
+use super::{ACTIVE_LIGHTS, Dirty, Row, ShaderStage, State, Stream, StreamFrequency, VertexFormat};
 use crate::resource::Id;
 
 /// A state and a value for it. Its indices are in range.
@@ -196,11 +196,14 @@ impl State {
 
     fn enable_light(&mut self, index: u32, enable: bool) -> Dirty {
         self.lights.entry(index).or_default();
-        match (self.enabled_lights.binary_search(&index), enable) {
-            (Err(position), true) => self.enabled_lights.insert(position, index),
-            (Ok(position), false) => drop(self.enabled_lights.remove(position)),
+        let enabled = &mut self.enabled_lights;
+        match (enabled.iter().position(|&other| other == index), enable) {
+            (None, true) => enabled.push(index),
+            (Some(position), false) => drop(enabled.remove(position)),
             _ => return Dirty::empty(),
         }
+        let shining = enabled.len().min(ACTIVE_LIGHTS);
+        enabled[..shining].sort_unstable();
         Dirty::LIGHTS | Dirty::FIXED_KEYS
     }
 

@@ -114,7 +114,7 @@ pub(crate) struct State {
     pub(crate) texture_matrices: [Mat4; TEXTURE_STAGES],
     pub(crate) material: Material,
     pub(crate) lights: BTreeMap<u32, Light>,
-    /// The indices of the enabled lights, in order. Each is among `lights`.
+    /// The indices of the enabled lights: those that shine in order, then those that came too late. All are in `lights`.
     pub(crate) enabled_lights: Vec<u32>,
     pub(crate) clip_planes: [Vec4; CLIP_PLANES],
     pub(crate) viewport: Viewport,
