@@ -25,7 +25,10 @@ impl Expr {
             let is_regular = |(exact, fitted): (&f64, &f64)| exact == fitted && fitted.is_finite();
             let converts_literal = matches!(&expr.kind, ExprKind::Convert(from) | ExprKind::Unary(UnaryOp::Negate, from)
                 if matches!(from.kind, ExprKind::Literal));
-            if converts_literal || !exact.iter().zip(&numbers).all(is_regular) {
+            // naga neither works these out nor gives a type to their arguments if all are literals.
+            let is_beyond_naga =
+                matches!(expr.kind, ExprKind::Intrinsic(Intrinsic { name: "lerp" | "smoothstep", .. }, _));
+            if converts_literal || is_beyond_naga || !exact.iter().zip(&numbers).all(is_regular) {
                 expr.kind = ExprKind::Literal;
             }
             expr.value = Some(numbers.into());

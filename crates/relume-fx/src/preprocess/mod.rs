@@ -63,7 +63,14 @@ pub(crate) fn preprocess(sources: &mut Sources, root: Span, path: &Path, options
         preprocessor.define(&line, span)?;
     }
     let tokens = preprocessor.expand_files()?;
-    let Preprocessor { warnings, includes, macro_uses, .. } = preprocessor;
+    let is_garbled =
+        |token: &&Token| token.kind == TokenKind::String && preprocessor.text(**token).contains('\u{FFFD}');
+    let garbled = tokens.iter().find(is_garbled).map(|string| {
+        Diagnostic::warning("this string is not UTF-8, so some of its characters are lost", string.span)
+            .with_note("save the file as UTF-8")
+    });
+    let Preprocessor { mut warnings, includes, macro_uses, .. } = preprocessor;
+    warnings.extend(garbled);
     Ok(Preprocessed { tokens, warnings, includes: includes.paths, macro_uses })
 }
 

@@ -97,3 +97,11 @@ fn a_file_reads_alike_however_it_was_saved() {
     assert_has(&read(b"// \x95\x5C\nint kept;".to_vec()).unwrap(), &["\nint kept;"]);
     assert_has(&read(b"\x01\x09\xFF\xFE\0\0".to_vec()).unwrap_err().to_string(), &["compiled effect"]);
 }
+
+#[test]
+fn a_string_in_a_legacy_code_page_is_warned_of() {
+    let options = archive(vec![("a.fx".into(), b"// caf\xE9\nstring s = \"caf\xE9\";".to_vec())]);
+    let warnings = translate(Input::File("a.fx".as_ref()), &options).unwrap().warnings;
+    assert_eq!(warnings.iter().map(|each| each.line).collect::<Vec<_>>(), [2]);
+    assert_has(&warnings[0].message, &["not UTF-8"]);
+}

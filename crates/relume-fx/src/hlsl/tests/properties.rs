@@ -133,3 +133,19 @@ fn random_expressions_are_refused_or_valid() {
     }
     assert!(accepted > ROUNDS / 5, "only {accepted} were accepted");
 }
+
+#[test]
+fn every_intrinsic_takes_literals() {
+    let lists = [(OF_ONE, "N"), (OF_TWO, "N, 2.0"), (OF_THREE, "N, 2.0, 0.75")];
+    for (name, arguments) in
+        lists.into_iter().flat_map(|(names, list)| names.split_whitespace().map(move |name| (name, list)))
+    {
+        for first in ["1", "0.5", "float3(1, 0, 0.5)"] {
+            let text = format!("float4 f(float4 a) {{ return a.x * {name}({}).x; }}", arguments.replace('N', first));
+            match attempt(&text) {
+                Ok(effect) => validate(&effect.wgsl, &text),
+                Err(error) => assert_ne!(first, "1", "{error}"),
+            }
+        }
+    }
+}
