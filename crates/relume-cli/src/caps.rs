@@ -58,7 +58,7 @@ fn facts(caps: &Caps) -> Vec<(&'static str, Value)> {
     ]
 }
 
-fn in_words(value: &Value) -> String {
+pub fn in_words(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
         Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),

@@ -1,8 +1,12 @@
 //! The `relume` program. Each command is a module with its `Args` and its `run`.
 
 mod caps;
+mod check;
 mod completions;
 mod demo;
+mod effect_args;
+mod info;
+mod port;
 
 use std::process::ExitCode;
 
@@ -23,6 +27,12 @@ struct CommandLine {
 enum Command {
     /// Show a demo in a window, or without a display draw it to a PNG file
     Demo(demo::Args),
+    /// Compile effects, as far as validated shaders for every pass
+    Check(check::Args),
+    /// Write a .fx file as a WGSL effect
+    Port(port::Args),
+    /// Describe an effect, a mesh or a texture
+    Info(info::Args),
     /// List the adapters, with their tiers and capabilities
     Caps(caps::Args),
     /// Print a script that completes relume's commands in a shell
@@ -33,6 +43,9 @@ fn main() -> ExitCode {
     let command = CommandLine::parse().command;
     relume_app::report(|| match command.unwrap_or_else(|| Command::Demo(demo::Args::default())) {
         Command::Demo(args) => demo::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Port(args) => port::run(args),
+        Command::Info(args) => info::run(args),
         Command::Caps(args) => caps::run(args),
         Command::Completions(args) => completions::run(args),
     })

@@ -57,5 +57,5 @@ pub use resource::{
     TextureUsage, VertexBuffer,
 };
 pub use state::StreamFrequency;
-pub use variant::check_shaders;
+pub use variant::check_technique;
 pub use {bytemuck, glam, wgpu};

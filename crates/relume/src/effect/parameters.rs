@@ -141,12 +141,7 @@ impl Effect {
     /// Sets a parameter's first components from raw bytes: four for each, in order, without padding.
     #[doc(alias = "SetValue", alias = "SetRawValue")]
     pub fn set_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let (part, (words, rest)) = (self.values.find(name)?, bytes.as_chunks());
-        if words.len() > part.ty.components() || !rest.is_empty() {
-            return Err(self.values.wrong_type(name, part, format!("{} bytes", bytes.len())));
-        }
-        let mut words = words.iter().copied().map(u32::from_ne_bytes);
-        self.values.fill(name, |scalar| Some(Number::from_bits(scalar, words.next()?))).map(drop)
+        self.values.fill_with_bytes(name, bytes).map(drop)
     }
 
     /// A parameter's components as floats.

@@ -177,8 +177,29 @@ impl ConstantTable {
     /// Sets a constant's first components in order, converting each to its type.
     #[doc(alias = "SetFloatArray")]
     pub fn set_floats(&mut self, device: &mut Device, name: &str, values: &[f32]) -> Result<()> {
-        let mut numbers = values.iter().copied().map(Number::Float);
-        self.values.fill(name, |_| numbers.next()).map(|set| self.upload(device, |parameter| parameter == set))
+        self.set_numbers(device, name, values.iter().copied().map(Number::Float))
+    }
+
+    /// As [`Self::set_floats`], from integers.
+    #[doc(alias = "SetIntArray")]
+    pub fn set_ints(&mut self, device: &mut Device, name: &str, values: &[i32]) -> Result<()> {
+        self.set_numbers(device, name, values.iter().copied().map(Number::Int))
+    }
+
+    /// As [`Self::set_floats`], from booleans.
+    #[doc(alias = "SetBoolArray")]
+    pub fn set_bools(&mut self, device: &mut Device, name: &str, values: &[bool]) -> Result<()> {
+        self.set_numbers(device, name, values.iter().copied().map(Number::Bool))
+    }
+
+    /// Sets a constant's first components from raw bytes: four for each, in order, without padding.
+    #[doc(alias = "SetValue")]
+    pub fn set_bytes(&mut self, device: &mut Device, name: &str, bytes: &[u8]) -> Result<()> {
+        self.values.fill_with_bytes(name, bytes).map(|set| self.upload(device, |parameter| parameter == set))
+    }
+
+    fn set_numbers(&mut self, device: &mut Device, name: &str, mut all: impl Iterator<Item = Number>) -> Result<()> {
+        self.values.fill(name, |_| all.next()).map(|set| self.upload(device, |parameter| parameter == set))
     }
 
     fn upload(&mut self, device: &mut Device, is_wanted: impl Fn(u32) -> bool) {

@@ -182,6 +182,15 @@ impl Values {
         Ok(parameter)
     }
 
+    pub fn fill_with_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<u32> {
+        let (part, (words, rest)) = (self.find(name)?, bytes.as_chunks());
+        if words.len() > part.ty.components() || !rest.is_empty() {
+            return Err(self.wrong_type(name, part, format!("{} bytes", bytes.len())));
+        }
+        let mut words = words.iter().copied().map(u32::from_ne_bytes);
+        self.fill(name, |scalar| Some(Number::from_bits(scalar, words.next()?)))
+    }
+
     pub fn numbers(&self, name: &str) -> Result<Vec<Number>> {
         let part = numeric(&self.description, name)?;
         Ok(part.ty.numbers(&self.read(part.parameter as u32, part.words())))

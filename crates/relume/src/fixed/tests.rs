@@ -4,7 +4,8 @@ use relume_types::*;
 
 use super::{PixelKey, VertexKey};
 use crate::state::{Change, State};
-use crate::{Conventions, check_shaders};
+use crate::Conventions;
+use crate::variant::check_shaders;
 
 fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {
     values[rng.usize(..values.len())]

@@ -1,29 +1,93 @@
 //! Validation of shaders without a GPU.
 
+use relume_fx::effect::{Description, Pass, ShaderKind, Technique};
 use relume_fx::shader::{Scalar, Shader, Stage, TextureKind};
-use relume_types::DeclType;
+use relume_types::{DeclType, Primitive};
 
+use super::geometry::{self, Assembly, Guide, Packing, Route, Shaders};
 use super::{
-    Attribute, Features, Layout, MAX_TARGETS, Place, Points, Records, SamplingKey, Source, VariantKey, system,
+    Attribute, Features, Layout, MAX_TARGETS, Place, Points, Records, SamplingKey, Source, VariantKey, find_port,
+    system,
 };
-use crate::Result;
+use crate::{Error, Result};
 
-/// Links a pass's shaders as a draw would, and validates the result. It needs no GPU.
+/// Links the shaders of each of a technique's passes as a draw would, and validates the result. It needs no GPU.
 ///
-/// The draw has every texture and vertex element that the shaders read, and default states.
-/// A stage without a shader is left out of the check.
+/// The draw has every texture and vertex element that the shaders read, and default states. Each shader that a pass
+/// may pick from an array is checked.
+///
+/// ```
+/// use relume_fx::effect::Description;
+///
+/// let effect = Description::from_wgsl("red.wgsl", "
+///     @fragment fn red() -> @location(0) vec4f { return vec4f(1, 0, 0, 1); }
+///     /*fx technique Red { pass { PixelShader = red; } } */
+/// ")?;
+/// relume::check_technique(&effect, &effect.techniques()[0])?;
+/// # Ok::<(), relume::Error>(())
+/// ```
 ///
 /// # Errors
-/// [`Error::Unsupported`](crate::Error::Unsupported), if the shaders cannot be drawn with.
-pub fn check_shaders(vertex: Option<&Shader>, pixel: Option<&Shader>) -> Result<()> {
-    let vertex =
-        or_stand_in(vertex, Stage::Vertex, "@vertex fn main() -> @builtin(position) vec4f { return vec4f(); }");
-    let pixel = or_stand_in(pixel, Stage::Pixel, "@fragment fn main() {}");
+/// [`Error::InvalidTechnique`], with what no device could run.
+pub fn check_technique(effect: &Description, technique: &Technique) -> Result<()> {
+    technique.passes.iter().try_for_each(|pass| check_pass(effect, pass)).map_err(|error| Error::InvalidTechnique {
+        effect: effect.name().to_owned(),
+        technique: technique.name.clone(),
+        what: if let Error::Unsupported { what } = error { what } else { format!("its pass, in which {error},") },
+    })
+}
+
+fn check_pass(effect: &Description, pass: &Pass) -> Result<()> {
+    if let Some(what) = pass.unsupported.clone() {
+        return Err(Error::Unsupported { what });
+    }
+    let stages = [ShaderKind::Vertex, ShaderKind::Geometry, ShaderKind::Pixel].map(|kind| {
+        let programs = pass.shaders.iter().filter_map(|&id| effect.program(id));
+        programs.filter(|program| program.kind == kind).map(|program| &*program.shader).collect::<Vec<_>>()
+    });
+    // Stages link by semantic whatever they hold, so each shader is tried once and not with every other.
+    (0..stages.iter().map(Vec::len).max().unwrap_or(0)).try_for_each(|index| {
+        match stages.each_ref().map(|shaders| shaders.get(index).or(shaders.first()).copied()) {
+            [vertex, None, pixel] => check_shaders(vertex, pixel),
+            [vertex, Some(geometry), pixel] => check_with_geometry(vertex, geometry, pixel),
+        }
+    })
+}
+
+/// A stage without a shader is left out of the check.
+pub(crate) fn check_shaders(vertex: Option<&Shader>, pixel: Option<&Shader>) -> Result<()> {
+    let (vertex, pixel) = (or_stand_in(vertex, Stage::Vertex), or_stand_in(pixel, Stage::Pixel));
     let (layout, key) = plain(&[&vertex, &pixel]);
     super::build(&vertex, &pixel, &layout, &key).map(drop)
 }
 
-fn or_stand_in(shader: Option<&Shader>, stage: Stage, text: &str) -> Shader {
+fn check_with_geometry(vertex: Option<&Shader>, given: &Shader, pixel: Option<&Shader>) -> Result<()> {
+    let is_vertex_shader = given.entry.stage == Stage::Vertex;
+    let vertex = &or_stand_in(vertex.or(is_vertex_shader.then_some(given)), Stage::Vertex);
+    let geometry = if is_vertex_shader { &geometry::pass_through(vertex, Primitive::PointList)? } else { given };
+    let shaders = Shaders { vertex, geometry, pixel: &or_stand_in(pixel, Stage::Pixel) };
+    let (layout, key) = plain(&[vertex, geometry, shaders.pixel]);
+    let takes = |primitive: &Primitive| primitive.vertex_count(1) == geometry.entry.input_vertices;
+    let assembly = Assembly {
+        primitive: Primitive::ALL.iter().copied().find(takes).unwrap_or(Primitive::PointList),
+        guide: Guide::Sequence,
+        elements: key.attributes.iter().flatten().map(|_| (0, 0)).collect(),
+        step_rates: [None].into_iter().collect(),
+    };
+    if let Some(declaration) = &given.stream_output {
+        geometry::build_stream(shaders, &layout, &key, &assembly, &Packing::parse(declaration, geometry)?)?;
+        if find_port(&geometry.entry.outputs, "SV_POSITION", 0).is_none() {
+            return Ok(());
+        }
+    }
+    geometry::build(shaders, &layout, &key, &assembly, Route::InVertexStage).map(drop)
+}
+
+fn or_stand_in(shader: Option<&Shader>, stage: Stage) -> Shader {
+    let text = match stage {
+        Stage::Pixel => "@fragment fn main() {}",
+        _ => "@vertex fn main() -> @builtin(position) vec4f { return vec4f(); }",
+    };
     let stand_in = || Shader::from_wgsl(text, "main", stage, 3, |_| 0, |_| 0).expect("the stand-in is valid");
     shader.cloned().unwrap_or_else(stand_in)
 }

@@ -18,7 +18,9 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use relume_fx::shader::{Port, Scalar, Shader, leading};
 use relume_types::Compare;
 
-pub use check::check_shaders;
+#[cfg(test)]
+pub(crate) use check::check_shaders;
+pub use check::check_technique;
 pub(crate) use key::*;
 
 use crate::{Error, Result};
