@@ -22,7 +22,9 @@ pub fn run(args: Args) -> Result {
     let effect = args.effect.load(&args.file)?;
     effect.warnings().iter().for_each(|warning| eprintln!("{warning}\n"));
     if effect.wgsl().contains(char::REPLACEMENT_CHARACTER) {
-        eprintln!("warning: the source is not UTF-8, so its comments lose some characters; save it as UTF-8 to keep them");
+        eprintln!(
+            "warning: the source is not UTF-8, so its comments lose some characters; save it as UTF-8 to keep them"
+        );
     }
     let Some(out) = &args.out else { return Ok(stdout().write_all(effect.wgsl().as_bytes())?) };
     if let Ok(existing) = out.canonicalize()

@@ -20,9 +20,7 @@ pub fn json(effect: &Description) -> Value {
             "annotations": annotations(&parameter.annotations),
         })
     };
-    let pass = |pass: &Pass| {
-        json!({ "name": pass.name, "profiles": profiles(effect, pass), "annotations": annotations(&pass.annotations) })
-    };
+    let pass = |pass: &Pass| json!({ "name": pass.name, "profiles": profiles(effect, pass), "annotations": annotations(&pass.annotations) });
     let technique = |technique: &Technique| {
         json!({
             "name": technique.name,

@@ -1,6 +1,7 @@
 //! Tests of the device through its public API, on every backend that has an adapter.
 
 mod direct3d10;
+mod effects;
 mod errors;
 mod interop;
 mod loss;
