@@ -1,5 +1,7 @@
 //! Gives an entry point's parameters their registers, and its textures their slots.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -169,6 +171,8 @@ impl Loader<'_> {
         let mut order: Vec<_> = samplings.iter().map(twins).enumerate().collect();
         order.sort_by_key(|(_, (sampler, texture))| sampler.or(*texture).map(|twin| twin.id.0));
         let mut free = Free::new(SAMPLERS_PER_STAGE, self.reserved_slots(compilation), compilation.stage);
+        let samplers = order.iter().filter_map(|(_, (sampler, _))| *sampler).filter(|_| compilation.model < 4);
+        let arrays = self.place_arrays(samplers, &mut free, compilation);
         let mut bindings: Vec<(usize, Binding)> = Vec::new();
         for (at, (sampler, texture)) in order {
             let texture = texture.filter(|twin| matches!(self.effect.objects[twin.id.index()], Object::Texture(_)));
@@ -176,7 +180,8 @@ impl Loader<'_> {
                 compilation.model >= 4 && texture.is_some_and(|twin| self.placements[twin.parameter].in_block);
             let ids = (sampler.map(|twin| twin.id), texture.map(|twin| twin.id));
             let same = bindings.iter().find(|(_, other)| (other.sampler, other.texture) == ids && ids != (None, None));
-            let explicit = self.explicit_slot(sampler, texture, compilation);
+            let in_array = sampler.and_then(|twin| Some(arrays.get(&twin.parameter)? + twin.offset));
+            let explicit = self.explicit_slot(sampler, texture, compilation).or(in_array);
             let explicit =
                 explicit.filter(|&slot| bindings.iter().all(|(_, other)| other.slot != slot || other.sampler != ids.0));
             let slot = same.map(|(_, other)| other.slot).or(explicit).or_else(|| free.take(1));
@@ -185,6 +190,23 @@ impl Loader<'_> {
         }
         bindings.sort_by_key(|&(at, _)| at);
         Ok(bindings.into_iter().map(|(_, binding)| binding).collect())
+    }
+
+    /// The first slot of each array of samplers that names none. Microsoft's compiler places arrays first, the longest
+    /// before the others, each up to its last element in use (vkd3d's `sampler` test).
+    fn place_arrays(
+        &self,
+        samplers: impl Iterator<Item = ObjectTwin>,
+        free: &mut Free,
+        compilation: &Compilation,
+    ) -> BTreeMap<usize, u32> {
+        // The samplers come in order, so an array's last element stays.
+        let lengths: BTreeMap<_, _> = samplers.map(|twin| (twin.parameter, twin.offset + 1)).collect();
+        let is_unplaced =
+            |&(parameter, length): &(usize, u32)| length > 1 && self.register(parameter, "s", compilation).is_none();
+        let mut arrays: Vec<_> = lengths.into_iter().filter(is_unplaced).collect();
+        arrays.sort_by_key(|&(_, length)| Reverse(length));
+        arrays.into_iter().filter_map(|(parameter, length)| Some((parameter, free.take(length)?))).collect()
     }
 
     fn explicit_slot(&self, sampler: Option<ObjectTwin>, texture: Option<ObjectTwin>, of: &Compilation) -> Option<u32> {

@@ -62,6 +62,8 @@ const MATERIAL_FIELDS: &[(&str, MaterialField)] = &[
     ("power", MaterialField::Power),
 ];
 
+const WRITE_MASKS: &[(&str, u32)] = &[("None", 0), ("All", 15)];
+
 /// What follows `VertexShaderConstant`: the registers' type, and the most that are set.
 const CONSTANT_SUFFIXES: &[(&str, (Scalar, usize))] = &[
     ("", (Scalar::Float, usize::MAX)),
@@ -179,6 +181,10 @@ impl Target {
             // No GPU has had a w-buffer for decades, and Direct3D then uses the z-buffer.
             Self::Render(RenderStateType::ZEnable) if name.eq_ignore_ascii_case("UseW") => Some(1),
             Self::Render(RenderStateType::ClipPlaneEnable) => clip_plane(name),
+            // MonoGame's effects write these.
+            Self::Render(RenderStateType::ColorWriteEnable) if let Some(mask) = look_up(WRITE_MASKS, name) => {
+                Some(mask)
+            }
             Self::Render(state) => state.value_named(name),
             Self::Stage(_, state) => state.value_named(name),
             Self::Sampler(_, state) => state.value_named(name),

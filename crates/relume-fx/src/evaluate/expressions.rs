@@ -191,11 +191,7 @@ impl<'a> Evaluator<'a> {
 fn literal(literal: &Literal, span: Span) -> Evaluated<Value> {
     Ok(Value::from(match *literal {
         Literal::Bool(value) => Number::Bool(value),
-        Literal::Int(value) => match (i32::try_from(value), u32::try_from(value)) {
-            (Ok(value), _) => Number::Int(value),
-            (_, Ok(value)) => Number::Uint(value),
-            _ => Number::Float(value as f32),
-        },
+        Literal::Int(value) => Number::Int(value as i32),
         Literal::Uint(value) => Number::Uint(value),
         Literal::Float(value) => Number::Float(value as f32),
         Literal::String(_) => return Err(Fault::new("expected a number, found a string", span)),

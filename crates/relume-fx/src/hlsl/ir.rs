@@ -185,6 +185,8 @@ pub(super) struct Loop<'a> {
     pub condition: Option<Expr>,
     pub step: Option<Expr>,
     pub body: Block<'a>,
+    /// What `[unroll(n)]` cuts it short at, unless it is known to end sooner.
+    pub most_rounds: Option<u32>,
 }
 
 /// The numbers of a constant, flattened. An `f64` holds every `bool`, `int`, `uint` and `float`.

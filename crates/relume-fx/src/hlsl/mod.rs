@@ -94,7 +94,7 @@ pub fn translate(input: Input<'_>, options: &Options) -> Result<Translation, Err
 
 /// Translates the function `entry` for a profile such as `vs_3_0`, as an effect with one pass that holds it.
 ///
-/// In shader models 1 to 3, each constant gets the `register` that Microsoft's compiler would give it.
+/// In shader models 1 to 3, a constant without a `register` gets one, in the order that Microsoft's compiler uses.
 #[doc(alias = "D3DXCompileShader", alias = "D3DCompile")]
 pub fn translate_shader(input: Input<'_>, entry: &str, profile: &str, options: &Options) -> Result<Translation, Error> {
     let mut parsed = Parsed::new(input, options)?;

@@ -96,7 +96,7 @@ impl Accessor<'_> {
     fn vector(&self, scalar: Scalar, components: u32, offset: u32) -> String {
         let stored = if self.storage.as_floats { Scalar::Float } else { scalar };
         let value = format!("bitcast<{}>({}(row + {offset}u)){}", stored.wgsl(4), self.hook, leading(components));
-        if stored == scalar { value } else { format!("{}({value})", scalar.wgsl(components)) }
+        if stored == scalar { value } else { format!("{}(round({value}))", scalar.wgsl(components)) }
     }
 
     fn rows(&self, ty: &Type) -> u32 {

@@ -5,11 +5,11 @@
 pub enum Literal {
     /// `true` or `false`.
     Bool(bool),
-    /// A whole number without a suffix. It is never negative, and may be past `i32::MAX`, as `0xFFFFFFFF` is.
+    /// A whole number without a suffix. It is never negative. Past `i32::MAX` it wraps once it is an `int`.
     Int(i64),
-    /// A whole number with the suffix `u`.
+    /// A whole number with the suffix `u`, or one in hexadecimal that is past `i32::MAX`.
     Uint(u32),
-    /// A number with a point, an exponent or the suffix `f` or `h`.
+    /// A number with a point, an exponent or the suffix `f` or `h`, or a whole one that needs more than 32 bits.
     Float(f64),
     /// Adjacent strings joined, with their escapes replaced.
     String(String),
@@ -29,8 +29,12 @@ impl Literal {
         } else {
             return text.strip_suffix(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(text).parse().ok().map(Self::Float);
         };
-        let unsigned = text[digits.len()..].contains(['u', 'U']);
-        Some(if unsigned { Self::Uint(whole as u32) } else { Self::Int(whole.min(i64::MAX as u64) as i64) })
+        let is_unsigned = text[digits.len()..].contains(['u', 'U']) || (text.contains(['x', 'X']) && whole >> 31 != 0);
+        Some(match u32::try_from(whole) {
+            Ok(whole) if is_unsigned => Self::Uint(whole),
+            Ok(whole) => Self::Int(whole.into()),
+            Err(_) => Self::Float(whole as f64),
+        })
     }
 }
 

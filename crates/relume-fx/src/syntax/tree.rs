@@ -258,9 +258,11 @@ pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
     pub trivia: Trivia,
+    /// The `n` of `[unroll(n)]`, after which a loop ends. Other hints change no result and are not kept.
+    pub unroll: Option<Box<Expr>>,
 }
 
-/// Bodies are lists whether or not they had braces. Hints such as `[unroll]` change no result and are not kept.
+/// Bodies are lists whether or not they had braces.
 #[derive(Clone, Debug, PartialEq)]
 pub enum StatementKind {
     /// A lone `;`, or the end of a block, which carries the last comments.

@@ -2,7 +2,7 @@
 //! their expressions need.
 
 pub(super) mod print;
-mod registers;
+pub(super) mod registers;
 
 use std::sync::Arc;
 
@@ -96,6 +96,7 @@ impl Block<'_> {
                 let additions = Additions {
                     has_twin: !twin.is_empty(),
                     twin: (!is_usual).then(|| twin.clone()),
+                    is_by_rows: registers::is_by_rows(&variable.ty, variable.modifiers),
                     register: registers.get(&id).copied(),
                 };
                 parameters.insert(std::ptr::from_ref(syntax), additions);

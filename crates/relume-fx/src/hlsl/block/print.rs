@@ -35,6 +35,8 @@ pub(super) struct Additions {
     pub has_twin: bool,
     /// The name of its twin, if that does not follow from its own.
     pub twin: Option<String>,
+    /// Whether its matrices are `row_major`, which a `typedef` or a struct's members may have said.
+    pub is_by_rows: bool,
     pub register: Option<u32>,
 }
 
@@ -195,8 +197,9 @@ impl<'p> Printer<'p> {
     }
 
     pub fn declaration_of(&mut self, mut modifiers: Modifiers, ty: &Type, variables: &[Variable]) -> String {
-        if variables.iter().any(|variable| self.parameters.contains_key(&std::ptr::from_ref(variable))) {
+        if let Some(added) = variables.iter().find_map(|variable| self.parameters.get(&std::ptr::from_ref(variable))) {
             modifiers -= Modifiers::STATIC | Modifiers::IN;
+            modifiers.set(Modifiers::ROW_MAJOR, added.is_by_rows);
         }
         let typed = self.typed(modifiers, ty);
         let is_old_sampler = matches!(ty.kind, TypeKind::Object(Object::Sampler(_), _) | TypeKind::Named(_))
@@ -323,7 +326,8 @@ pub(super) fn braces(lines: &str) -> String {
 fn literal(literal: &Literal) -> String {
     match literal {
         Literal::Bool(value) => value.to_string(),
-        Literal::Int(value) if *value > 0xFFFF => format!("{value:#X}"),
+        Literal::Int(value @ 0x1_0000..0x8000_0000) => format!("{value:#X}"),
+        Literal::Uint(value @ 0x8000_0000..) => format!("{value:#X}"),
         Literal::Int(value) => value.to_string(),
         Literal::Uint(value) => format!("{value}u"),
         Literal::Float(value) if value.is_infinite() => "1.#INF".to_owned(),

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{Body, Checked, Checker, ObjectRef, error};
+use crate::hlsl::block::registers::lies_as_in_direct3d;
 use crate::hlsl::ir::*;
 use crate::hlsl::ty::Ty;
+use crate::source::Diagnostic;
 use crate::syntax::{self, Ident, ItemKind, Modifiers, Trivia, TypeKind};
 
 /// The most functions of one name. Each call weighs them all.
@@ -92,7 +94,9 @@ impl<'a> Checker<'a> {
         }
         for alias in &declaration.variables {
             let (name, ty) = (self.qualified(&alias.name.name), self.sized(element.clone(), alias, 0)?);
-            self.scope().types.insert(name, (ty, modifiers & OF_TYPE));
+            let is_by_rows = element.is_matrix() && modifiers.is_row_major();
+            let order = if is_by_rows { Modifiers::ROW_MAJOR_BY_DEFAULT } else { Modifiers::empty() };
+            self.scope().types.insert(name, (ty, modifiers & OF_TYPE | order));
         }
         Ok(None)
     }
@@ -114,6 +118,10 @@ impl<'a> Checker<'a> {
             }
             _ => self.recording(|checker| checker.initialized(element, variable)).0?,
         };
+        if let Some(register) = variable.registers.first().filter(|_| !lies_as_in_direct3d(&ty, modifiers)) {
+            let message = format!("`{ty}` does not lie in its registers as it does in Direct3D");
+            self.warnings.push(Diagnostic::warning(message, register.span).with_note("set it by name"));
+        }
         let id = self.declare(variable, ty, Storage::Uniform(buffer), modifiers)?;
         if let Some(value) = default.and_then(|default| default.value).filter(|_| modifiers.contains(Modifiers::CONST))
         {

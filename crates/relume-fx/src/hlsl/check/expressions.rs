@@ -259,7 +259,6 @@ fn select(condition: Expr, accept: Expr, reject: Expr, span: Span) -> Checked<Ex
 fn literal(literal: &Literal) -> Expr {
     match *literal {
         Literal::Bool(value) => Expr::constant(Scalar::Bool, value.into()),
-        Literal::Int(value) if value > i32::MAX.into() => Expr::constant(Scalar::Uint, (value as u32).into()),
         Literal::Int(value) => Expr::constant(Scalar::Int, value as f64),
         Literal::Uint(value) => Expr::constant(Scalar::Uint, value.into()),
         Literal::Float(value) => Expr::constant(Scalar::Float, value),

@@ -8,6 +8,7 @@ mod entries;
 mod expressions;
 mod initializers;
 mod intrinsics;
+mod loops;
 mod macros;
 mod statements;
 mod textures;

@@ -17,31 +17,22 @@ impl<'a> Checker<'a> {
     }
 
     /// A body that runs only sometimes, or several times.
-    fn branch(&mut self, statements: &'a [syntax::Statement]) -> Block<'a> {
+    pub(super) fn branch(&mut self, statements: &'a [syntax::Statement]) -> Block<'a> {
         let outer = std::mem::replace(&mut self.body.first_in_branch, self.program.variables.len());
         let block = self.scoped(|checker| checker.statements(statements));
         self.body.first_in_branch = outer;
         block
     }
 
-    fn loop_body(&mut self, statements: &'a [syntax::Statement]) -> Block<'a> {
-        let outer = std::mem::replace(&mut self.body.in_loop, true);
-        let block = self.branch(statements);
-        self.body.in_loop = outer;
-        block
-    }
-
-    fn statement(&mut self, statement: &'a syntax::Statement) -> Checked<StatementKind<'a>> {
+    pub(super) fn statement(&mut self, statement: &'a syntax::Statement) -> Checked<StatementKind<'a>> {
         match &statement.kind {
             Written::Empty => Ok(StatementKind::Declare(Vec::new())),
             Written::Declaration(declaration) => self.locals(declaration),
             Written::Expr(expr) => self.expr(expr).map(StatementKind::Expr),
             Written::Block(inner) => Ok(StatementKind::Block(self.scoped(|checker| checker.statements(inner)))),
             Written::If(branches, otherwise) => self.branches(branches, otherwise),
-            Written::For(parts) => self.for_loop(parts),
-            Written::While(condition, body) => {
-                self.repeat(StatementKind::Declare(Vec::new()), Some(condition), None, body)
-            }
+            Written::For(parts) => self.for_loop(parts, statement.unroll.as_deref()),
+            Written::While(condition, body) => self.while_loop(condition, body, statement.unroll.as_deref()),
             Written::DoWhile(body, condition) => {
                 Ok(StatementKind::DoWhile(self.loop_body(body), self.condition(condition)?))
             }
@@ -57,7 +48,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn condition(&mut self, condition: &'a syntax::Expr) -> Checked<Expr> {
+    pub(super) fn condition(&mut self, condition: &'a syntax::Expr) -> Checked<Expr> {
         self.expr(condition)?.convert(&Ty::BOOL, condition.span)
     }
 
@@ -125,28 +116,6 @@ impl<'a> Checker<'a> {
             checked.extend(self.recover(condition).zip(Some(self.branch(body))));
         }
         Ok(StatementKind::If(checked, self.branch(otherwise)))
-    }
-
-    fn for_loop(&mut self, parts: &'a syntax::For) -> Checked<StatementKind<'a>> {
-        // The loop's variables go in the scope around it, where they may hide ones of the same name.
-        let (start, own) = self.scoped(|checker| (checker.statement(&parts.start), std::mem::take(checker.scope())));
-        let declared: Vec<_> = own.variables.values().copied().collect();
-        self.scope().variables.extend(own.variables);
-        let checked = self.repeat(start?, parts.condition.as_ref(), parts.step.as_ref(), &parts.body);
-        self.body.lingering.extend(declared);
-        checked
-    }
-
-    fn repeat(
-        &mut self,
-        start: StatementKind<'a>,
-        condition: Option<&'a syntax::Expr>,
-        step: Option<&'a syntax::Expr>,
-        body: &'a [syntax::Statement],
-    ) -> Checked<StatementKind<'a>> {
-        let condition = condition.map(|condition| self.condition(condition)).transpose()?;
-        let step = step.map(|step| self.expr(step)).transpose()?;
-        Ok(StatementKind::Loop(Box::new(Loop { start, condition, step, body: self.loop_body(body) })))
     }
 
     fn switch(&mut self, selector: &'a syntax::Expr, cases: &'a [syntax::Case]) -> Checked<StatementKind<'a>> {

@@ -1,11 +1,12 @@
 //! Texture lookups: `tex2D` and its kin, and the methods of texture objects.
 
 use super::access::swizzle;
+use super::intrinsics::call;
 use super::{Checked, Checker, error, unsupported};
 use crate::hlsl::ir::{Expr, ExprKind, ObjectRef, TextureCall, TextureOperation as Operation, View};
 use crate::hlsl::ty::{Ty, is_float};
 use crate::source::Span;
-use crate::syntax::{Dimension, Ident, Object, Scalar};
+use crate::syntax::{BinaryOp, Dimension, Ident, Object, Scalar};
 
 /// The dimension in the name of a lookup of Direct3D 9, and the rest of the name.
 fn split_lookup(name: &str) -> Option<(Dimension, &'static str)> {
@@ -113,6 +114,12 @@ impl Checker<'_> {
             "GatherBlue" => (Operation::Gather(2), vec![]),
             "GatherAlpha" => (Operation::Gather(3), vec![]),
             "GatherCmp" | "GatherCmpRed" => (Operation::GatherCompare, vec![Ty::FLOAT]),
+            method @ ("CalculateLevelOfDetail" | "CalculateLevelOfDetailUnclamped")
+                if !texture.is_cube() && arguments.len() == 2 =>
+            {
+                let at = arguments.swap_remove(1).convert(&floats(axes), span)?;
+                return self.level_of_detail(&texture, at, !method.ends_with("Unclamped"), span);
+            }
             method if ["GatherCmp", "CalculateLevelOfDetail"].iter().any(|start| method.starts_with(start)) => {
                 return unsupported(format!("`{method}`"), name.span);
             }
@@ -175,6 +182,20 @@ impl Checker<'_> {
         let call = TextureCall { operation, dimension: texture.dimension, objects, arguments, offset };
         let value = self.texture_call(call, Ty::vector(scalar, if compares && !gathers { 1 } else { 4 }), span)?;
         Ok(if compares || gathers { value } else { value.converted(&texture.texel) })
+    }
+
+    /// WGSL cannot ask a sampler for its level, so this is Direct3D's formula for one without bias or anisotropy.
+    fn level_of_detail(&mut self, texture: &Texture, at: Expr, is_clamped: bool, span: Span) -> Checked<Expr> {
+        let size = self.query(texture, Operation::Size, Vec::new(), span)?;
+        let (keep, texel) = self.temporary("texel", Expr::binary(BinaryOp::Multiply, at, size, span)?);
+        let step = |derivative| call("length", vec![call(derivative, vec![texel.clone()], span)?], span);
+        let mut level = call("log2", vec![call("max", vec![step("ddx")?, step("ddy")?], span)?], span)?;
+        if is_clamped {
+            let [zero, one] = [0.0, 1.0].map(|number| Expr::constant(Scalar::Float, number));
+            let levels = self.query(texture, Operation::Levels, Vec::new(), span)?;
+            level = call("clamp", vec![level, zero, Expr::binary(BinaryOp::Subtract, levels, one, span)?], span)?;
+        }
+        Ok(Expr::sequence(vec![keep, level]))
     }
 
     /// Spells `GetDimensions` as assignments of its outputs.

@@ -207,3 +207,47 @@ fn macros_that_are_constants_keep_their_names() {
     );
     assert!(!text.contains("SIZE"), "{text}");
 }
+
+#[test]
+fn a_count_after_unroll_ends_the_loop() {
+    let limit = "if rounds == 4 { break; }";
+    let has_limit = |heading: &str, body: &str| {
+        shader("ps_4_0", "", &format!("[unroll(4)] {heading} {body} return a;")).contains(limit)
+    };
+    assert!(has_limit("for (int i = 0; i < 8; i++)", "a++;"));
+    assert!(has_limit("for (int i = 0; i < a.x; i++)", "a++;"));
+    assert!(has_limit("for (int i = 0; i < 4; i++)", "i -= a.x;"));
+    assert!(has_limit("while (a.x)", "a--;"));
+    assert!(!has_limit("for (int i = 0; i < 4; i++)", "a++;"));
+}
+
+#[test]
+fn a_float_counter_runs_as_often_as_its_sum_says() {
+    assert_writes(
+        "ps_3_0",
+        &[
+            ("for (float i = 0; i < 1; i += 1.0 / 12) a++; return a;", "i < 1.0416667;"),
+            ("for (float i = 0; i < 1; i += 0.1) a++; return a;", "i < 1.0;"),
+            ("for (float i = 1; i >= 0; i -= 0.25) a++; return a;", "i >= 0.0;"),
+        ],
+    );
+}
+
+#[test]
+fn a_large_literal_is_unsigned_only_in_hexadecimal() {
+    assert_writes(
+        "ps_4_0",
+        &[
+            ("return a * 0xFFFFFFFF;", "a * 4294967300.0"),
+            ("return a * 4294967295;", "a * -1.0"),
+            ("return a * 10000000000;", "a * 10000000000.0"),
+        ],
+    );
+}
+
+#[test]
+fn an_integer_input_of_direct3d_9_is_rounded() {
+    let text = "float4 rows[4]; float4 main(int row : BLENDINDICES) : POSITION { return rows[row]; }
+        VertexShader shader = compile vs_2_0 main();";
+    assert_has(&wgsl(text), &["i32(round(input.blendindices))"]);
+}

@@ -34,3 +34,30 @@ fn a_shader_that_cannot_be_made_is_an_error() {
     assert_eq!(shader(text, "other", "ps_2_0").unwrap_err().reports()[0].message, "there is no function `other`");
     assert_eq!(shader(text, "main", "ps_2_0").unwrap_err().reports()[0].message, "`noise` is not supported");
 }
+
+#[test]
+fn a_typedef_or_a_member_gives_a_matrix_its_order() {
+    let text =
+        "typedef row_major float4x3 Tall; Tall tall; struct Pair { row_major float3x2 m; }; Pair pair; float4x2 two[1];
+        float4 main() : COLOR { return tall._11 + pair.m._11 + two[0]._11; }";
+    assert_has(
+        &shader(text, "main", "ps_2_0").unwrap(),
+        &["row_major Tall tall : register(c0);", "row_major Pair pair : register(c4);", "two: array<mat4x2f, 1>"],
+    );
+}
+
+#[test]
+fn a_register_that_cannot_have_the_usual_layout_is_warned_of() {
+    for (declaration, warnings) in [("int2x2 m", 1), ("float3x2 m[2]", 1), ("row_major int2x2 m", 0), ("float3x2 m", 0)]
+    {
+        let translation = super::attempt(&format!("{declaration} : register(c0);")).unwrap();
+        assert_eq!(translation.warnings.len(), warnings, "{declaration}");
+    }
+}
+
+#[test]
+fn an_array_of_samplers_takes_the_first_slots() {
+    let text = "sampler one, many[8]; float4 main() : COLOR { return tex2D(one, 0) + tex2D(many[2], 0); }";
+    let effect = Description::from_wgsl("test.wgsl", &shader(text, "main", "ps_2_0").unwrap()).unwrap();
+    assert_eq!(effect.programs().next().unwrap().1.shader.slots, [3, 2]);
+}

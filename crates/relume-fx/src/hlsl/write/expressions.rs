@@ -47,7 +47,7 @@ impl Writer<'_> {
             ExprKind::Intrinsic(intrinsic, arguments) if intrinsic.name == "clip" => self.clip(&arguments[0]),
             ExprKind::Append(vertex, ports) => self.append(vertex, ports),
             ExprKind::RestartStrip => self.restart_strip(),
-            ExprKind::Index(base, index) => [base, index].into_iter().for_each(|operand| self.effects(operand)),
+            ExprKind::Index(base, index) => [index, base].into_iter().for_each(|operand| self.effects(operand)),
             kind => kind.operands().iter().for_each(|operand| self.effects(operand)),
         }
     }
@@ -105,9 +105,10 @@ impl Writer<'_> {
             }
             ExprKind::Index(base, index) => {
                 let is_array = !base.ty.is_row() && !base.ty.is_wgsl_matrix();
-                let (base, home) = if is_array { self.path(base) } else { (self.expr(base), Home::Value) };
-                let base = if index.has_effects && home == Home::Value { self.frozen(base) } else { base };
+                // Microsoft's compiler evaluates the index first.
                 let index = self.expr(index);
+                let index = if base.has_effects { self.frozen(index) } else { index };
+                let (base, home) = if is_array { self.path(base) } else { (self.expr(base), Home::Value) };
                 (
                     element(&base, &index, &expr.ty),
                     if home == Home::Value { home } else { Home::Uniform { in_array: true } },

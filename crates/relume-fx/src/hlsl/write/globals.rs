@@ -204,7 +204,7 @@ impl Writer<'_> {
         self.braces(&format!("struct {struct_name}"), |writer| {
             for &(id, trivia) in members {
                 let ty = &writer.program.variables[id].ty;
-                let (align, ty) = (if ty.holds_struct() { ALIGN } else { "" }, writer.stored_type_name(ty, false));
+                let (align, ty) = (if ty.needs_alignment() { ALIGN } else { "" }, writer.stored_type_name(ty, false));
                 writer.commented(trivia, |writer| writer.line(format!("{align}{}: {ty},", writer.twins[id])));
             }
         });

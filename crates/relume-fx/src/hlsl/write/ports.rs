@@ -170,6 +170,10 @@ impl Writer<'_> {
                 {
                     (format!("select(-1.0, 1.0, {text})"), Scalar::Float, 1)
                 }
+                // Microsoft's compiler trusts the float to be whole, and as an index it is rounded to the nearest.
+                None if interface.side.is_legacy && matches!(port.scalar, Scalar::Int | Scalar::Uint) => {
+                    (format!("round({text})"), member.scalar, member.size)
+                }
                 _ => (text, member.scalar, member.size),
             };
             for (&number, piece) in

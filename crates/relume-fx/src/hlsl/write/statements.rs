@@ -88,6 +88,14 @@ impl Writer<'_> {
         if !fits_heading {
             self.statement(&parts.start);
         }
+        let limit = parts.most_rounds.map(|most| (self.names.made_up_local("rounds"), most));
+        limit.iter().for_each(|(rounds, _)| self.line(format!("var {rounds} = 0;")));
+        let body = |writer: &mut Self| {
+            if let Some((rounds, most)) = &limit {
+                writer.line(format!("if {rounds} == {most} {{ break; }} // [unroll({most})]\n{rounds}++;"));
+            }
+            writer.block(&parts.body);
+        };
         self.scoped(|writer| {
             let ((), start) = writer.capture(|writer| {
                 if fits_heading {
@@ -100,30 +108,28 @@ impl Writer<'_> {
                 .capture(|writer| writer.scoped(|writer| parts.step.iter().for_each(|step| writer.effects(step))));
             match (one_statement(&start), one_statement(&step), &condition) {
                 (Some(""), Some(""), Some(condition)) if before.is_empty() => {
-                    writer.braces(&format!("while {}", condition.text), |writer| writer.block(&parts.body));
+                    writer.braces(&format!("while {}", condition.text), body);
                 }
                 (Some(start), Some(step), Some(condition)) if before.is_empty() => {
-                    writer.braces(&format!("for ({start}; {}; {step})", condition.text), |writer| {
-                        writer.block(&parts.body)
-                    });
+                    writer.braces(&format!("for ({start}; {}; {step})", condition.text), body);
                 }
-                _ if start.is_empty() => writer.general_loop(&before, condition, &parts.body, &step),
+                _ if start.is_empty() => writer.general_loop(&before, condition, body, &step),
                 _ => writer.braces("", |writer| {
                     writer.line(&start);
-                    writer.general_loop(&before, condition, &parts.body, &step);
+                    writer.general_loop(&before, condition, body, &step);
                 }),
             }
         });
     }
 
     /// A loop whose condition or step takes statements of its own.
-    fn general_loop(&mut self, before: &str, condition: Option<Value>, body: &Block, step: &str) {
+    fn general_loop(&mut self, before: &str, condition: Option<Value>, body: impl FnOnce(&mut Self), step: &str) {
         self.braces("loop", |writer| {
             writer.line(before);
             if let Some(condition) = condition {
                 writer.braces(&format!("if {}", condition.prefixed("!").text), |writer| writer.line("break;"));
             }
-            writer.block(body);
+            body(writer);
             if !step.is_empty() {
                 writer.braces("continuing", |writer| writer.line(step));
             }

@@ -28,16 +28,18 @@ impl Ty {
         matches!(self, Ty::Numeric(scalar, Shape::Matrix(2.., 2..)) if is_float(*scalar))
     }
 
-    pub(super) fn holds_struct(&self) -> bool {
-        matches!(self.innermost(), Ty::Struct(_))
+    /// Whether a uniform buffer wants it on a multiple of 16 bytes, and WGSL would not put it there unasked.
+    pub(super) fn needs_alignment(&self) -> bool {
+        let is_array = matches!(self, Ty::Array(..));
+        matches!((self.innermost(), is_array), (Ty::Struct(_), _) | (Ty::Numeric(_, Shape::Matrix(_, 2)), true))
     }
 
     /// The numeric type that stands for this one in a uniform buffer, which has no `bool` and whose arrays
     /// step by 16 bytes. `None` for what WGSL sees as an array or a struct.
-    fn stored(&self, in_array: bool) -> Option<Ty> {
+    pub(in crate::hlsl) fn stored(&self, in_array: bool) -> Option<Ty> {
         match *self {
-            Ty::Numeric(scalar, Shape::Matrix(rows, 2)) if self.is_wgsl_matrix() && in_array => {
-                Some(Ty::Numeric(scalar, Shape::Matrix(rows, 4)))
+            Ty::Numeric(scalar, Shape::Matrix(3, 2)) if self.is_wgsl_matrix() && in_array => {
+                Some(Ty::Numeric(scalar, Shape::Matrix(3, 4)))
             }
             _ if self.is_wgsl_matrix() => Some(self.clone()),
             Ty::Numeric(scalar, shape) if self.is_row() => Some(Ty::vector(
@@ -174,7 +176,7 @@ impl Writer<'_> {
         let mut is_first = true;
         for (position, field) in definition.fields.iter().enumerate().filter(|(_, field)| field.ty.numbers() > 0) {
             let ty = if in_uniform { self.stored_type_name(&field.ty, false) } else { self.type_name(&field.ty) };
-            let starts_row = std::mem::take(&mut is_first) || field.ty.holds_struct();
+            let starts_row = std::mem::take(&mut is_first) || field.ty.needs_alignment();
             let align = if in_uniform && starts_row { ALIGN } else { "" };
             let line = format!("{align}{}: {ty},", self.structs[definition.id].fields[position]);
             self.commented(Some(&field.trivia), |writer| writer.line(line));

@@ -21,14 +21,20 @@ impl Parser<'_> {
         }
         let trivia = self.leading_trivia();
         if !trivia.leading.is_empty() {
-            statements.push(Statement { kind: StatementKind::Empty, span: self.peek().span, trivia });
+            statements.push(Statement { kind: StatementKind::Empty, span: self.peek().span, trivia, unroll: None });
         }
         Ok(statements)
     }
 
     fn statement(&mut self) -> Parsed<Option<Statement>> {
-        let parsed = self.nested(|parser| parser.member(Self::statement_kind))?;
-        Ok(parsed.map(|(kind, span, trivia)| Statement { kind, span, trivia }))
+        let parsed = self.nested(|parser| parser.member(|parser| Ok((parser.unroll()?, parser.statement_kind()?))))?;
+        Ok(parsed.map(|((unroll, kind), span, trivia)| Statement { kind, span, trivia, unroll }))
+    }
+
+    fn unroll(&mut self) -> Parsed<Option<Box<Expr>>> {
+        let unroll =
+            self.attributes()?.into_iter().find(|attribute| attribute.name.name.eq_ignore_ascii_case("unroll"));
+        Ok(unroll.and_then(|mut unroll| unroll.arguments.pop()).map(Box::new))
     }
 
     fn body(&mut self) -> Parsed<Vec<Statement>> {
@@ -36,7 +42,6 @@ impl Parser<'_> {
     }
 
     fn statement_kind(&mut self) -> Parsed<StatementKind> {
-        self.attributes()?;
         match self.peek().text {
             "{" => self.block().map(StatementKind::Block),
             "if" => self.branches(),
@@ -111,7 +116,12 @@ impl Parser<'_> {
         self.expect("for")?;
         self.expect("(")?;
         let span = self.peek().span;
-        let start = Statement { kind: self.simple_statement()?, span: self.since(span), trivia: Trivia::default() };
+        let start = Statement {
+            kind: self.simple_statement()?,
+            span: self.since(span),
+            trivia: Trivia::default(),
+            unroll: None,
+        };
         let (condition, step) = (self.expression_before(";")?, self.expression_before(")")?);
         Ok(StatementKind::For(Box::new(For { start, condition, step, body: self.body()? })))
     }
