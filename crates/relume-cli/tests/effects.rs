@@ -118,7 +118,7 @@ fn info_lists_parameters_and_techniques() {
     let facts: Value = serde_json::from_str(&folder.output_of(&format!("info tint.fx --json {OPTIONS}"))).unwrap();
     let (tint, flat) = (&facts["parameters"][0], &facts["techniques"][0]);
     assert_eq!([&tint["name"], &tint["type"], &tint["annotations"]["UIName"]], ["tint", "float4", "Tint"]);
-    assert_eq!(tint["value"], json!([1.0, 0.1, 0.0, 0.5]));
+    assert_eq!(tint["value"], json!([1, 0.1, 0, 0.5]));
     assert_eq!([&flat["name"], &flat["passes"][0]["name"]], ["Flat", "Only"]);
     assert_eq!(
         folder.output_of(&format!("info tint.fx {OPTIONS}")),

@@ -291,7 +291,7 @@ fn unassigned(kind: syntax::Object, parameter: usize) -> Object {
     use syntax::Object::*;
     match kind {
         String => Object::String(Default::default()),
-        Texture(_) | Buffer | StructuredBuffer | ByteAddressBuffer => Object::Texture(parameter as u32),
+        _ if kind.is_texture() => Object::Texture(parameter as u32),
         Sampler(_) | ComparisonSampler | BlendState | DepthStencilState | RasterizerState => Object::States(Vec::new()),
         _ => Object::Null,
     }

@@ -135,8 +135,8 @@ impl MaterialField {
 
 /// The object of type `kind` that a value names. Zero is `NULL`.
 pub(super) fn object(value: &Value, kind: ObjectType, span: Span) -> Evaluated<ObjectId> {
-    let family = |kind| match kind {
-        ObjectType::Texture(_) | ObjectType::Buffer => ObjectType::Texture(None),
+    let family = |kind: ObjectType| match kind {
+        _ if kind.is_texture() => ObjectType::Texture(None),
         ObjectType::Sampler(_) | ObjectType::ComparisonSampler => ObjectType::Sampler(None),
         other => other,
     };

@@ -214,6 +214,11 @@ impl Object {
         common.or_else(|| OTHER_OBJECTS.iter().find(|name| **name == word).map(|name| Self::Other(name)))
     }
 
+    /// Whether a program sets it to a texture. A buffer that a shader reads is a texture one texel high.
+    pub fn is_texture(self) -> bool {
+        matches!(self, Self::Texture(_) | Self::Buffer | Self::StructuredBuffer | Self::ByteAddressBuffer)
+    }
+
     /// Its name in HLSL.
     pub fn name(self) -> &'static str {
         match self {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 use glam::{Affine3A, IVec2, IVec3, IVec4, Mat2, Mat3, Mat4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
-use relume_fx::effect::{ObjectType, Scalar, Shape, Type};
+use relume_fx::effect::{Scalar, Shape, Type};
 
 use crate::{Color, Texture};
 
@@ -232,6 +232,6 @@ impl<T: ParameterValue> ParameterType for [T] {
 
 impl ParameterType for Texture {
     fn fits(ty: &Type) -> bool {
-        matches!(ty, Type::Object(ObjectType::Texture(_) | ObjectType::Buffer))
+        matches!(ty, Type::Object(object) if object.is_texture())
     }
 }

@@ -3,8 +3,8 @@ use relume_fx::shader::Dimension;
 use relume_types::*;
 
 use super::{PixelKey, VertexKey};
-use crate::state::{Change, State};
 use crate::Conventions;
+use crate::state::{Change, State};
 use crate::variant::check_shaders;
 
 fn pick<T: Copy>(rng: &mut Rng, values: &[T]) -> T {

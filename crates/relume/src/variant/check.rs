@@ -4,10 +4,9 @@ use relume_fx::effect::{Description, Pass, ShaderKind, Technique};
 use relume_fx::shader::{Scalar, Shader, Stage, TextureKind};
 use relume_types::{DeclType, Primitive};
 
-use super::geometry::{self, Assembly, Guide, Packing, Route, Shaders};
+use super::geometry::{self, Assembly, GeometryStage, Guide, Route, Shaders, Walk};
 use super::{
-    Attribute, Features, Layout, MAX_TARGETS, Place, Points, Records, SamplingKey, Source, VariantKey, find_port,
-    system,
+    Attribute, Features, Layout, MAX_TARGETS, Place, Points, Records, SamplingKey, Source, VariantKey, system,
 };
 use crate::{Error, Result};
 
@@ -61,26 +60,25 @@ pub(crate) fn check_shaders(vertex: Option<&Shader>, pixel: Option<&Shader>) -> 
     super::build(&vertex, &pixel, &layout, &key).map(drop)
 }
 
-fn check_with_geometry(vertex: Option<&Shader>, given: &Shader, pixel: Option<&Shader>) -> Result<()> {
-    let is_vertex_shader = given.entry.stage == Stage::Vertex;
-    let vertex = &or_stand_in(vertex.or(is_vertex_shader.then_some(given)), Stage::Vertex);
-    let geometry = if is_vertex_shader { &geometry::pass_through(vertex, Primitive::PointList)? } else { given };
-    let shaders = Shaders { vertex, geometry, pixel: &or_stand_in(pixel, Stage::Pixel) };
-    let (layout, key) = plain(&[vertex, geometry, shaders.pixel]);
-    let takes = |primitive: &Primitive| primitive.vertex_count(1) == geometry.entry.input_vertices;
+fn check_with_geometry(vertex: Option<&Shader>, bound: &Shader, pixel: Option<&Shader>) -> Result<()> {
+    let vertex = &or_stand_in(vertex.or((bound.entry.stage == Stage::Vertex).then_some(bound)), Stage::Vertex);
+    let takes = |primitive: &Primitive| primitive.vertex_count(1) == bound.entry.input_vertices;
+    let primitive = Primitive::ALL.iter().copied().find(takes).unwrap_or(Primitive::PointList);
+    let stage = GeometryStage::new(vertex, Some(bound), primitive)?;
+    let shaders = Shaders { vertex, geometry: &stage.shader, pixel: &or_stand_in(pixel, Stage::Pixel) };
+    let (layout, key) = plain(&[vertex, shaders.geometry, shaders.pixel]);
     let assembly = Assembly {
-        primitive: Primitive::ALL.iter().copied().find(takes).unwrap_or(Primitive::PointList),
-        guide: Guide::Sequence,
+        walk: Walk { primitive, guide: Guide::Sequence, is_instanced: false },
         elements: key.attributes.iter().flatten().map(|_| (0, 0)).collect(),
         step_rates: [None].into_iter().collect(),
     };
-    if let Some(declaration) = &given.stream_output {
-        geometry::build_stream(shaders, &layout, &key, &assembly, &Packing::parse(declaration, geometry)?)?;
-        if find_port(&geometry.entry.outputs, "SV_POSITION", 0).is_none() {
-            return Ok(());
-        }
+    for (_, packing) in stage.streams() {
+        geometry::build_stream(shaders, &layout, &key, &assembly, packing)?;
     }
-    geometry::build(shaders, &layout, &key, &assembly, Route::InVertexStage).map(drop)
+    if !stage.only_streams() {
+        geometry::build(shaders, &layout, &key, &assembly, Route::InVertexStage)?;
+    }
+    Ok(())
 }
 
 fn or_stand_in(shader: Option<&Shader>, stage: Stage) -> Shader {
