@@ -120,6 +120,8 @@ impl Recorder {
         self.follow(state, resources)?;
         if self.plan.program().needs_primitives {
             return self.prepare_primitives(state, resources, primitive);
+        } else if self.plan.targets.samples == 0 {
+            return Ok(());
         }
         let treatment = self.treatment(state, primitive);
         let merges = self.merges(treatment);

@@ -349,3 +349,33 @@ fn shaders_without_an_effect_keep_their_registers_apart() {
         assert_eq!(words(device, &buffer), [-0.5, 0.0, -0.5, 0.0, 0.0, -0.5].map(f32::to_bits));
     });
 }
+
+#[test]
+fn preparing_a_pass_reports_what_its_draw_would() {
+    on_each_route(&[4, 64], SQUARES, |device, effect| {
+        assert!(matches!(effect.prepare(device, Primitive::LineList), Err(Error::WrongPrimitive { .. })));
+        effect.prepare(device, Primitive::PointList).unwrap();
+        draw(device, &[given(1.0, 0.0, Color::RED)]);
+        assert_eq!(screen(device), ".R.. .... .... ....");
+    });
+}
+
+#[test]
+fn several_streams_and_a_model_3_vertex_shader_fail_only_their_techniques() {
+    let source = "
+        [maxvertexcount(2)]
+        void fork(point Given v[1], inout PointStream<Given> one, inout PointStream<Given> other) {
+            one.Append(v[0]);
+            other.Append(v[0]);
+        }
+        [maxvertexcount(1)] void copy(point Shaded v[1], inout PointStream<Shaded> points) { points.Append(v[0]); }
+        technique11 Forked { PASS(pass_on, CompileShader(gs_5_0, fork()), paint) }
+        technique10 Mixed { pass { SetVertexShader(CompileShader(vs_3_0, project())); SetGeometryShader(GS(copy)); } }
+        technique10 Plain { PASS(project, GS(copy), paint) }";
+    let effect = load(&Device::new(&DeviceDesc::headless(1, 1)).unwrap(), source);
+    for (technique, reason) in [("Forked", "streams"), ("Mixed", "below model 4")] {
+        let error = effect.validate_technique(technique).unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+    effect.validate_technique("Plain").unwrap();
+}

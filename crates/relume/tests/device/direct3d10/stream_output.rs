@@ -47,14 +47,17 @@ fn stream_points(device: &mut Device) -> VertexBuffer {
 }
 
 #[test]
-fn output_is_packed_in_order_across_many_workgroups() {
+fn output_is_packed_in_order_across_workgroups_and_jobs() {
     on_each_backend(|device| {
         apply(device, REPEATED);
         device.set_render_target(0, None).unwrap();
-        let buffer = stream_to(device, 0, 40_001);
-        device.draw(39_999, 0).unwrap();
-        let expected: Vec<_> = (0..39_999).flat_map(|n| vec![n; n as usize % 3]).chain([X, X]).collect();
-        assert!(words(device, &buffer) == expected);
+        // One job takes 2,097,152 runs.
+        let buffer = stream_to(device, 0, 2_100_002);
+        device.draw(2_100_000, 0).unwrap();
+        let words = words(device, &buffer);
+        let (triples, rest) = words.as_chunks();
+        assert!((0..).step_by(3).zip(triples).all(|(n, &triple)| triple == [n + 1, n + 2, n + 2]));
+        assert_eq!(rest, [X, X]);
     });
 }
 
