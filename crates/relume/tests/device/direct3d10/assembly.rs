@@ -128,3 +128,56 @@ fn every_type_of_element_reads_as_it_does_without_a_geometry_shader() {
         }
     });
 }
+
+/// A seeded property test. Primitives blend in order, so a vertex that is lost, moved or reordered shows.
+#[test]
+fn a_shader_that_passes_triangles_on_changes_no_picture() {
+    let source = "
+        Shaded shifted(Given v, float shift : SHIFT) { return place(v.at + shift, v.color); }
+        [maxvertexcount(MOST)]
+        void copy(triangle Shaded v[3], inout TriangleStream<Shaded> strip) {
+            for (int corner = 0; corner < 3; corner++) strip.Append(v[corner]);
+        }
+        technique10 T { PASS(shifted, NULL, paint) PASS(shifted, GS(copy), paint) }";
+    on_each_route(&[3, 4, 64], source, |device, effect| {
+        let mut rng = fastrand::Rng::with_seed(7);
+        device.set_render_state(RenderState::AlphaBlendEnable(true));
+        device.set_render_state(RenderState::SrcBlend(Blend::SrcAlpha));
+        device.set_render_state(RenderState::DestBlend(Blend::InvSrcAlpha));
+        let (at, color) = (element(0, 0, DeclType::Float2, "PLACE"), element(0, 8, DeclType::Float4, "COLOR"));
+        set_layout(device, [at, color, element(1, 0, DeclType::Float1, "SHIFT").per_instance(2)]);
+        bind(device, 1, &[0.0_f32, 1.0, -1.0, 0.5]);
+        for round in 0..30 {
+            let mut vertex =
+                || Given { at: [(); 2].map(|()| f32::from(rng.i8(-2..7))), color: [(); 4].map(|()| rng.f32()) };
+            let vertices: [_; 16] = std::array::from_fn(|_| vertex());
+            let buffer = device
+                .create_empty_vertex_buffer(&BufferDesc { size: 400, dynamic: rng.bool(), ..Default::default() })
+                .unwrap();
+            let offset = rng.u32(..5);
+            device.write_vertex_buffer(&buffer, offset, &vertices, WriteMode::Plain).unwrap();
+            device.set_stream_source_at(0, &buffer, offset, 24);
+            let is_strip = rng.bool();
+            device.set_primitive_topology(if is_strip { Primitive::TriangleStrip } else { Primitive::TriangleList });
+            bind_indices(
+                device,
+                &[(); 16].map(|()| if is_strip && rng.u8(..12) == 0 { u16::MAX } else { rng.u16(2..14) }),
+            );
+            let [count, instances, start, start_instance] = [13, 5, 4, 3].map(|end| rng.u32(..end));
+            let base = rng.bool().then(|| rng.i32(-2..3));
+            let [plain, passed_on] = [0, 1].map(|pass| {
+                wipe(device);
+                effect.apply(device, pass).unwrap();
+                match base {
+                    Some(base) => device.draw_indexed_instanced(count, instances, start, base, start_instance).unwrap(),
+                    None => device.draw_instanced(count, instances, start, start_instance).unwrap(),
+                }
+                device.read_back_buffer().unwrap().rgba
+            });
+            assert!(
+                plain.iter().zip(&passed_on).all(|(a, b)| a.abs_diff(*b) <= 1),
+                "round {round}: {plain:?} and {passed_on:?}"
+            );
+        }
+    });
+}
