@@ -15,7 +15,7 @@ const COMMA: u16 = 19;
 const SEMICOLON: u16 = 20;
 const TEMPLATE: u16 = 31;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Element {
     Integer,
     Float,
@@ -63,6 +63,16 @@ impl<'a> BinaryLexer<'a> {
         })
     }
 
+    /// The next `N` elements of the open list, if it has that many of this kind.
+    #[inline(always)]
+    fn list_words<const N: usize>(&mut self, kind: Element) -> Option<[[u8; 4]; N]> {
+        let left = self.list.1.checked_sub(N as u32).filter(|_| self.list.0 == kind)?;
+        let words = *self.rest.as_chunks().0.first_chunk()?;
+        (self.list.1, self.rest) = (left, &self.rest[4 * N..]);
+        self.token_start = self.length - self.rest.len() - 4;
+        Some(words)
+    }
+
     /// `None` if the file ends inside the token.
     fn token(&mut self) -> Option<Token<'a>> {
         while self.list.1 == 0 {
@@ -95,6 +105,16 @@ impl<'a> Lexer<'a> for BinaryLexer<'a> {
     fn next(&mut self) -> Token<'a> {
         let token = if self.list.1 > 0 { self.list_element().map(Token::Number) } else { self.token() };
         token.unwrap_or(Token::Invalid("the end of the file"))
+    }
+
+    #[inline(always)]
+    fn ready_floats<const N: usize>(&mut self) -> Option<[f32; N]> {
+        Some(self.list_words(Element::Float)?.map(f32::from_le_bytes))
+    }
+
+    #[inline(always)]
+    fn ready_integer(&mut self) -> Option<u32> {
+        self.list_words(Element::Integer).map(|[word]| u32::from_le_bytes(word))
     }
 
     fn name(&mut self) -> &'a [u8] {

@@ -32,6 +32,14 @@ pub(super) enum Token<'a> {
 /// A cursor over a file's tokens. A clone is a bookmark.
 pub(super) trait Lexer<'a>: Clone {
     fn next(&mut self) -> Token<'a>;
+    /// The next `N` tokens, if they lie ready as floats of 32 bits. Most of a binary file does.
+    fn ready_floats<const N: usize>(&mut self) -> Option<[f32; N]> {
+        None
+    }
+    /// The next token, if it lies ready as an integer.
+    fn ready_integer(&mut self) -> Option<u32> {
+        None
+    }
     /// The name in an object's head or in a reference, which is empty if there is none.
     fn name(&mut self) -> &'a [u8];
     /// Where the last token began.
@@ -303,8 +311,12 @@ impl<'a, L: Lexer<'a>> Parser<'a, L> {
     }
 
     /// A `DWORD`. Exporters that print it as signed write negative numbers.
-    #[inline]
+    #[inline(always)]
     pub fn integer(&mut self) -> Result<u32> {
+        self.lexer.ready_integer().map_or_else(|| self.number_as_integer(), Ok)
+    }
+
+    fn number_as_integer(&mut self) -> Result<u32> {
         let number = self.number()?;
         let whole = number as i64;
         if whole as f64 == number && (i32::MIN.into()..=u32::MAX.into()).contains(&whole) {
@@ -347,14 +359,17 @@ impl<'a, L: Lexer<'a>> Parser<'a, L> {
 
     #[inline]
     pub fn float(&mut self) -> Result<f32> {
-        Ok(self.number()? as f32)
+        self.floats().map(|[float]| float)
     }
 
     #[inline]
     pub fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+        if let Some(floats) = self.lexer.ready_floats() {
+            return Ok(floats);
+        }
         let mut floats = [0.0; N];
         for float in &mut floats {
-            *float = self.float()?;
+            *float = self.number()? as f32;
         }
         Ok(floats)
     }

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use relume::fx::effect::{Description, Pass, Program, ShaderKind, Technique};
+use relume::fx::shader::Type;
 use relume::glam::{Mat4, UVec2};
 use relume::{Device, Effect, EffectSource, Sampler, Texture};
 use relume_app::{Frame, Result};
-use relume::fx::effect::{Description, Pass, Program, ShaderKind, Technique};
-use relume::fx::shader::Type;
 
 use super::parameters::{Bindings, Scene};
 use super::patterns::Patterns;
@@ -50,7 +50,11 @@ impl EffectView {
 
     fn shape(&self, technique: usize, mode: usize) -> Shape {
         let description = self.effect.description();
-        let suited = if fills_the_screen(description, &description.techniques()[technique]) { Shape::Screen } else { Shape::Sphere };
+        let suited = if fills_the_screen(description, &description.techniques()[technique]) {
+            Shape::Screen
+        } else {
+            Shape::Sphere
+        };
         let shapes = Shape::value_variants();
         shapes[(self.first_shape.unwrap_or(suited) as usize + mode) % shapes.len()]
     }
@@ -60,7 +64,8 @@ impl EffectView {
             self.effect.begin_pass(device, index)?;
             let description = self.effect.description();
             let pass = &description.techniques()[technique].passes[index as usize];
-            let lent: Vec<_> = self.patterns_for(pass).filter(|&(slot, _)| device.get_texture(slot).is_none()).collect();
+            let lent: Vec<_> =
+                self.patterns_for(pass).filter(|&(slot, _)| device.get_texture(slot).is_none()).collect();
             lent.iter().for_each(|&(slot, pattern)| device.set_texture(slot, pattern));
             let geometry = programs(description, pass).find(|program| program.kind == ShaderKind::Geometry);
             stock.draw(device, geometry.map_or(3, |program| program.shader.entry.input_vertices))?;

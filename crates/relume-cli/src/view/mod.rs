@@ -152,7 +152,10 @@ impl<'a> Viewer<'a> {
             let page = Rect::of_size(frame.size);
             let lower_half = Rect::new(8, page.bottom / 2, page.right - 8, page.bottom);
             let backdrop = self.font.measure(message, lower_half, TextFormat::WORD_BREAK);
-            device.clear_rects(relume::Clear::target(Color::rgb(70, 0, 0)), &[Rect { left: 0, right: page.right, ..backdrop }])?;
+            device.clear_rects(
+                relume::Clear::target(Color::rgb(70, 0, 0)),
+                &[Rect { left: 0, right: page.right, ..backdrop }],
+            )?;
             self.font.draw_text(device, message, lower_half, TextFormat::WORD_BREAK, Color::WHITE)?;
         }
         self.shown_error = error;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use relume::glam::{Mat4, Vec3, Vec4, vec3};
 use relume::{Color, Compare, Device, Fill, Light, LightType, RenderState};
 use relume_app::{Frame, Result};
-use relume_kit::assets::{find_file, x};
 use relume_kit::animation::{ModelOptions, Pose, Track};
+use relume_kit::assets::{find_file, x};
 use relume_kit::{AnimationController, Model};
 
 use super::{Controls, RADIUS, Subject};
@@ -28,7 +28,8 @@ impl ModelView {
         if scene.meshes.iter().all(|mesh| mesh.triangles.is_empty()) {
             return Err(format!("{} has no triangles to show", path.display()).into());
         }
-        let model = Model::from_scene(device, &scene, &ModelOptions { texture_folder: Some(folder), ..Default::default() })?;
+        let model =
+            Model::from_scene(device, &scene, &ModelOptions { texture_folder: Some(folder), ..Default::default() })?;
         let materials = scene.meshes.iter().flat_map(|mesh| &mesh.materials);
         let names: std::collections::BTreeSet<_> = materials.filter_map(|material| material.texture.as_ref()).collect();
         Ok(Self {
@@ -63,7 +64,9 @@ impl ModelView {
 
 impl Subject for ModelView {
     fn choices(&self) -> (&'static str, Vec<String>) {
-        let name = |(index, set): (usize, &x::AnimationSet)| if set.name.is_empty() { index.to_string() } else { set.name.clone() };
+        let name = |(index, set): (usize, &x::AnimationSet)| {
+            if set.name.is_empty() { index.to_string() } else { set.name.clone() }
+        };
         ("animation set", self.controller.sets().iter().enumerate().map(name).collect())
     }
 
@@ -81,22 +84,29 @@ impl Subject for ModelView {
         // The light shines over the viewer's left shoulder.
         let direction = camera.view().transpose().transform_vector3(vec3(0.4, -0.5, 0.77));
         let white = Vec4::new(0.8, 0.8, 0.8, 1.0);
-        device.set_light(0, &Light { light_type: LightType::Directional, diffuse: white, direction, ..Light::default() });
+        device
+            .set_light(0, &Light { light_type: LightType::Directional, diffuse: white, direction, ..Light::default() });
         device.light_enable(0, true);
         let states = [
             RenderState::Lighting(true),
             RenderState::NormalizeNormals(true),
             RenderState::Ambient(Color::rgb(90, 90, 90)),
-            // Leaves and hair are cut out by their textures' alpha.
-            RenderState::AlphaTestEnable(true),
             RenderState::AlphaFunc(Compare::Greater),
             RenderState::AlphaRef(8),
-            RenderState::CullMode(if controls.mode.is_multiple_of(3) { relume::Cull::CounterClockwise } else { relume::Cull::None }),
+            RenderState::CullMode(if controls.mode.is_multiple_of(3) {
+                relume::Cull::CounterClockwise
+            } else {
+                relume::Cull::None
+            }),
             RenderState::FillMode(if controls.mode % 3 == 2 { Fill::Wireframe } else { Fill::Solid }),
         ];
         states.into_iter().for_each(|state| device.set_render_state(state));
 
         let (world, pose) = (self.fit(controls.choice)?, self.pose(controls.choice, frame.time));
-        Ok(self.model.draw(device, &pose, world)?)
+        self.model.for_each_batch(&pose, world, |batch| {
+            // Leaves and hair are cut out by their textures' alpha. That of a material is often 0 by mistake.
+            device.set_render_state(RenderState::AlphaTestEnable(batch.texture.is_some()));
+            Ok(batch.draw_fixed_function(device)?)
+        })
     }
 }

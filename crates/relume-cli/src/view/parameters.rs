@@ -1,8 +1,8 @@
 //! Guessing what an effect's parameters want, from their semantics and names.
 
 use relume::Effect;
-use relume::glam::{Mat4, Vec2, Vec3, Vec4, vec3, vec4};
 use relume::fx::effect::{Scalar, Shape, Type};
+use relume::glam::{Mat4, Vec2, Vec3, Vec4, vec3, vec4};
 
 const TO_LIGHT: Vec3 = vec3(0.0, 0.6, -0.8);
 /// Elements of an array past this many keep their values.
@@ -56,7 +56,9 @@ impl Bindings {
             match (role(&semantic, shape).or(named), shape) {
                 (Some(role), _) => roles.push((path, role)),
                 (None, Shape::Matrix(..)) if unset => effect.set_matrices(&path, &[Mat4::IDENTITY])?,
-                (None, _) if unset => effect.set_floats(&path, &usual_value(&format!("{path} {semantic}"), shape).to_array())?,
+                (None, _) if unset => {
+                    effect.set_floats(&path, &usual_value(&format!("{path} {semantic}"), shape).to_array())?
+                }
                 (None, _) => {}
             }
         }
@@ -70,7 +72,9 @@ impl Bindings {
             Role::Delta => effect.set_floats(path, &[scene.delta]),
             Role::Eye => effect.set_floats(path, &scene.eye.extend(1.0).to_array()),
             Role::Forward => effect.set_floats(path, &(-scene.eye.normalize()).to_array()),
-            Role::Size => effect.set_floats(path, [scene.size, scene.size.recip()].map(Into::<[f32; 2]>::into).as_flattened()),
+            Role::Size => {
+                effect.set_floats(path, [scene.size, scene.size.recip()].map(Into::<[f32; 2]>::into).as_flattened())
+            }
             Role::Height => effect.set_floats(path, &[scene.size.y]),
             Role::PixelSize => effect.set_floats(path, &scene.size.recip().to_array()),
         })
@@ -89,7 +93,8 @@ fn collect(leaves: &mut Vec<Leaf>, path: String, semantic: Option<&str>, ty: &Ty
         Type::Object(_) | Type::Numeric(Scalar::Bool, _) => {}
         Type::Numeric(_, shape) => leaves.push(Leaf { path, semantic: semantic.unwrap_or("").into(), shape: *shape }),
         Type::Array(element, count) => {
-            (0..MOST_ELEMENTS.min(*count)).for_each(|index| collect(leaves, format!("{path}[{index}]"), semantic, element));
+            (0..MOST_ELEMENTS.min(*count))
+                .for_each(|index| collect(leaves, format!("{path}[{index}]"), semantic, element));
         }
         Type::Struct(fields) => {
             for member in fields.members() {
@@ -167,7 +172,20 @@ fn usual_value(name: &str, shape: Shape) -> Vec4 {
             () if has(&["dir", "vec"]) => TO_LIGHT.extend(0.0),
             () => (TO_LIGHT * 12.0).extend(1.0),
         },
-        _ if has(&["alpha", "opacity", "scale", "intensity", "strength", "gamma", "exposure", "lights", "lightcount"]) => Vec4::ONE,
+        _ if has(&[
+            "alpha",
+            "opacity",
+            "scale",
+            "intensity",
+            "strength",
+            "gamma",
+            "exposure",
+            "lights",
+            "lightcount",
+        ]) =>
+        {
+            Vec4::ONE
+        }
         _ => Vec4::ZERO,
     }
 }

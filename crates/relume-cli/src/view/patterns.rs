@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use relume::fx::shader::{Dimension, Sampling, TextureKind as Texels};
 use relume::glam::{UVec3, Vec3, vec3};
 use relume::{Color, Device, Format, Mips, Texture, TextureDesc, TextureKind, bytemuck};
-use relume::fx::shader::{Dimension, Sampling, TextureKind as Texels};
 
 pub struct Patterns {
     pub flat: Texture,
@@ -54,9 +54,17 @@ fn dimples(at: Vec3) -> Vec3 {
 
 fn paint(device: &Device, kind: TextureKind, side: u32, color: fn(Vec3) -> Vec3) -> relume::Result<Texture> {
     let size = UVec3::new(side, side, kind.layers() * kind.depth());
-    let place = |index: u32| UVec3::new(index % side, index / side % side, index / (side * side)).as_vec3() / size.as_vec3();
+    let place =
+        |index: u32| UVec3::new(index % side, index / side % side, index / (side * side)).as_vec3() / size.as_vec3();
     let texels: Vec<Color> = (0..size.element_product()).map(|index| color(place(index)).extend(1.0).into()).collect();
     let mips = if kind == TextureKind::D2 { Mips::Generated } else { Mips::One };
-    let desc = TextureDesc { label: "test pattern", size: [side; 2], kind, format: Format::A8R8G8B8, mips, ..Default::default() };
+    let desc = TextureDesc {
+        label: "test pattern",
+        size: [side; 2],
+        kind,
+        format: Format::A8R8G8B8,
+        mips,
+        ..Default::default()
+    };
     device.create_texture_with_data(&desc, bytemuck::cast_slice(&texels))
 }

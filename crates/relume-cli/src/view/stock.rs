@@ -3,7 +3,9 @@
 use std::f32::consts::{PI, TAU};
 
 use relume::glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3};
-use relume::{DeclType, DeclUsage, Device, IndexBuffer, Pool, Primitive, VertexBuffer, VertexDeclaration, VertexElement};
+use relume::{
+    DeclType, DeclUsage, Device, IndexBuffer, Pool, Primitive, VertexBuffer, VertexDeclaration, VertexElement,
+};
 use relume_app::Result;
 use relume_kit::{MeshData, shapes};
 
@@ -43,7 +45,8 @@ impl Stock {
     pub fn new(device: &Device, shape: Shape) -> Result<Self> {
         let mut mesh = shape.mesh()?;
         mesh.compute_tangents(0)?;
-        let usages = [DeclUsage::Position, DeclUsage::Normal, DeclUsage::TexCoord, DeclUsage::Tangent, DeclUsage::Binormal];
+        let usages =
+            [DeclUsage::Position, DeclUsage::Normal, DeclUsage::TexCoord, DeclUsage::Tangent, DeclUsage::Binormal];
         let columns = usages.iter().map(|&usage| mesh.read(usage, 0)).collect::<Result<Vec<_>, _>>()?;
         let vertex = |index: usize| columns.iter().map(move |column| column[index]).chain([Vec4::ONE, Vec4::X]);
         let vertices: Vec<Vec4> = (0..mesh.vertex_count() as usize).flat_map(vertex).collect();
@@ -92,7 +95,8 @@ impl Shape {
             Self::Screen => sheet(2, |uv| (vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.5), Vec3::NEG_Z)),
             Self::Teapot => {
                 let mut teapot = shapes::teapot()?;
-                let seen_from_the_front = |position: Vec3| (0.5 + vec2(position.x, -position.y) / 3.0).extend(0.0).extend(1.0);
+                let seen_from_the_front =
+                    |position: Vec3| (0.5 + vec2(position.x, -position.y) / 3.0).extend(0.0).extend(1.0);
                 let coordinates: Vec<Vec4> = teapot.positions().map(seen_from_the_front).collect();
                 teapot.add_element(DeclType::Float2, DeclUsage::TexCoord, 0)?;
                 teapot.write(DeclUsage::TexCoord, 0, &coordinates)?;
