@@ -7,6 +7,7 @@ mod demo;
 mod effect_args;
 mod info;
 mod port;
+mod view;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ enum Command {
     Check(check::Args),
     /// Write a .fx file as a WGSL effect
     Port(port::Args),
+    /// Show an effect, a mesh or a texture, and load it again when it is saved
+    View(view::Args),
     /// Describe an effect, a mesh or a texture
     Info(info::Args),
     /// List the adapters, with their tiers and capabilities
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
         Command::Demo(args) => demo::run(args),
         Command::Check(args) => check::run(args),
         Command::Port(args) => port::run(args),
+        Command::View(args) => view::run(args),
         Command::Info(args) => info::run(args),
         Command::Caps(args) => caps::run(args),
         Command::Completions(args) => completions::run(args),

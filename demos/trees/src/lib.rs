@@ -100,7 +100,8 @@ impl Trees {
 
     fn draw_sky(&self, device: &mut Device) -> Result {
         device.set_fvf(Fvf::XYZ);
-        let corners = QUAD.map(|corner| (2.0 * corner - 1.0).extend(1.0));
+        // It reaches past the screen, whose top and left edges run through the middle of pixels.
+        let corners = QUAD.map(|corner| (4.0 * corner - 2.0).extend(1.0));
         Ok(device.draw_primitive_up(Primitive::TriangleStrip, 2, &corners)?)
     }
 

@@ -158,7 +158,7 @@ fn load_named_textures(device: &Device, effect: &mut Effect, folder: &Path) -> R
     });
     let mut files = Vec::new();
     for (parameter, name) in named.collect::<Vec<_>>() {
-        let Some(file) = relume_kit::assets::find_file(folder, &name) else {
+        let Some(file) = relume_assets::find_file(folder, &name) else {
             log::warn!("there is no `{name}` beside the effect, so a test pattern stands in");
             continue;
         };

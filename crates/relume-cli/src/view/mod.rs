@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 use relume::glam::Mat4;
 use relume::{Color, Device, Filter, Rect, RenderState, SamplerState, Transform};
-use relume_app::{Application, Frame, Key, Lens, Options, OrbitCamera, Result};
-use relume_kit::assets::FileFormat;
+use relume_app::{Application, Frame, Key, Lens, Options, OrbitCamera, Result, WrongCall};
+use relume_assets::FileFormat;
 use relume_kit::{Font, FontDesc, FontFace, TextFormat};
 
 use crate::effect_args::EffectArgs;
@@ -37,12 +37,31 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
     /// Textures: the mip level to start with
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    level: usize,
+    #[arg(long, value_name = "N")]
+    level: Option<String>,
     #[command(flatten)]
     effect: EffectArgs,
     #[command(flatten)]
     options: Options,
+}
+
+impl Args {
+    /// Where among a subject's choices the command line asks to start.
+    fn first_choice(&self, subject: &dyn Subject) -> Result<usize, WrongCall> {
+        let ((what, names), file) = (subject.choices(), self.file.display());
+        let mut choice = 0;
+        for (option, wanted) in [("technique", &self.technique), ("animation", &self.animation), ("level", &self.level)]
+        {
+            let Some(wanted) = wanted else { continue };
+            if option != what {
+                return Err(WrongCall(format!("{file} takes --{what}, and not --{option}")));
+            }
+            let missing =
+                || WrongCall(format!("{file} has no {what} `{wanted}` to show; it has [{}]", names.join(", ")));
+            choice = names.iter().position(|name| name.eq_ignore_ascii_case(wanted)).ok_or_else(missing)?;
+        }
+        Ok(choice)
+    }
 }
 
 pub fn run(args: Args) -> Result {
@@ -61,7 +80,7 @@ struct Controls {
 
 /// A loaded file.
 trait Subject {
-    /// What T steps through, and their names: techniques, animation sets or mip levels.
+    /// What T steps through, by the name of its option, and their names: techniques, animation sets or mip levels.
     fn choices(&self) -> (&'static str, Vec<String>);
     /// What M does.
     fn mode_help(&self) -> &'static str;
@@ -107,14 +126,7 @@ struct Viewer<'a> {
 impl<'a> Viewer<'a> {
     fn new(device: &Device, args: &'a Args) -> Result<Self> {
         let subject = load(device, args)?;
-        let (what, names) = subject.choices();
-        let level = (args.level > 0).then(|| args.level.to_string());
-        let choice = match args.technique.as_ref().or(args.animation.as_ref()).or(level.as_ref()) {
-            Some(wanted) => names.iter().position(|name| name.eq_ignore_ascii_case(wanted)).ok_or_else(|| {
-                format!("{} has no {what} `{wanted}` to show; it has: {}", args.file.display(), names.join(", "))
-            })?,
-            None => 0,
-        };
+        let choice = args.first_choice(&*subject)?;
         let lens = Lens { near: 0.5, far: 1000.0, ..Lens::default() };
         let camera = OrbitCamera { lens, angle: 4.2, ..OrbitCamera::new(8.0, 3.0) };
         Ok(Self {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use relume::glam::{Mat4, Vec3, Vec4, vec3};
 use relume::{Color, Compare, Device, Fill, Light, LightType, RenderState};
 use relume_app::{Frame, Result};
+use relume_assets::{find_file, x};
 use relume_kit::animation::{ModelOptions, Pose, Track};
-use relume_kit::assets::{find_file, x};
 use relume_kit::{AnimationController, Model};
 
 use super::{Controls, RADIUS, Subject};
@@ -67,7 +67,7 @@ impl Subject for ModelView {
         let name = |(index, set): (usize, &x::AnimationSet)| {
             if set.name.is_empty() { index.to_string() } else { set.name.clone() }
         };
-        ("animation set", self.controller.sets().iter().enumerate().map(name).collect())
+        ("animation", self.controller.sets().iter().enumerate().map(name).collect())
     }
 
     fn mode_help(&self) -> &'static str {

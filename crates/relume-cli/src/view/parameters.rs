@@ -121,6 +121,8 @@ fn role(name: &str, shape: Shape) -> Option<Role> {
         Shape::Vector(3..) if camera && has(&["dir", "forward"]) => Role::Forward,
         Shape::Vector(3..) if camera && !has(&["color", "up", "right"]) => Role::Eye,
         Shape::Vector(_) if screen && has(&["inv", "rcp"]) || has(&["texelsize"]) => Role::PixelSize,
+        // The name that vvvv's effects give the resolution.
+        Shape::Vector(2) if name == "R" => Role::Size,
         Shape::Scalar if screen && has(&["height"]) => Role::Height,
         Shape::Scalar | Shape::Vector(_) if screen && has(&["size", "width", "res", "dim"]) => Role::Size,
         _ => return None,

@@ -48,7 +48,8 @@ impl Stock {
         let usages =
             [DeclUsage::Position, DeclUsage::Normal, DeclUsage::TexCoord, DeclUsage::Tangent, DeclUsage::Binormal];
         let columns = usages.iter().map(|&usage| mesh.read(usage, 0)).collect::<Result<Vec<_>, _>>()?;
-        let vertex = |index: usize| columns.iter().map(move |column| column[index]).chain([Vec4::ONE, Vec4::X]);
+        let pale_color = |index: usize| (0.8 + 0.2 * columns[1][index]).with_w(1.0);
+        let vertex = |index: usize| columns.iter().map(move |column| column[index]).chain([pale_color(index), Vec4::X]);
         let vertices: Vec<Vec4> = (0..mesh.vertex_count() as usize).flat_map(vertex).collect();
         let elements = (0..).zip(SEMANTICS).flat_map(|(field, names)| {
             let decl_type = if names[0] == "TEXCOORD0" { DeclType::Float2 } else { DeclType::Float4 };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use relume::glam::{Mat4, UVec2, Vec2, uvec2, vec2};
 use relume::{Color, Device, Filter, Format, Rect, SamplerState, Texture, TextureDesc, bytemuck};
 use relume_app::{Frame, Result};
-use relume_kit::assets::{Image, ImageKind};
+use relume_assets::{Image, ImageKind};
 use relume_kit::{Sprite, SpriteDesc, SpriteFlags};
 
 use super::{Controls, Subject};
@@ -85,7 +85,7 @@ impl TextureView {
 
 impl Subject for TextureView {
     fn choices(&self) -> (&'static str, Vec<String>) {
-        ("mip level", (0..self.levels.len()).map(|level| level.to_string()).collect())
+        ("level", (0..self.levels.len()).map(|level| level.to_string()).collect())
     }
 
     fn mode_help(&self) -> &'static str {

@@ -33,8 +33,8 @@ fn waves_and_meshes_match_direct3d() {
 }
 
 #[test]
-fn every_demo_draws_its_picture_on_every_backend() {
-    for scene in Scene::all() {
+fn every_other_scene_draws_its_picture_on_every_backend() {
+    for scene in Scene::all().filter(|scene| !["waves", "waves-solid", "meshes"].contains(&&*scene.name())) {
         for &backend in BACKENDS {
             println!("{} on {backend}", scene.name());
             assert_matches(&scene.picture(backend), path_of(&scene.name()), LINES);
