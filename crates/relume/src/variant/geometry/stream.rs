@@ -78,12 +78,13 @@ pub(super) fn write(shader: &Shader, packing: &Packing) -> String {
         };
         let port = &entry.outputs[index];
         values += &format!("bitcast<u32>({}[{component}]), ", widened(&entry.stage.output(index), port, port.scalar));
-        put!(stores, "written[at + {word}u] = vertex[{word}];");
+        put!(stores, "written[at + {word}u] = vertex.words[{word}];");
     }
+    // `Packed` is no alias, for which naga would define an array's constructor twice in HLSL.
     format!(
         "const GROUP_SIZE = {GROUP_SIZE}u;\nconst CORNERS = {corners}u;\nconst MAX_VERTICES = {max_vertices}u;\n\
-         const STRIDE = {stride}u;\nalias Packed = array<u32, STRIDE>;\n\
-         fn packed() -> Packed {{ return Packed({values}); }}\n\
+         const STRIDE = {stride}u;\nstruct Packed {{ words: array<u32, STRIDE> }}\n\
+         fn packed() -> Packed {{ return Packed(array({values})); }}\n\
          fn write_vertex(at: u32, vertex: Packed) {{\n{stores}}}\n{}",
         include_str!("stream.wgsl")
     )
