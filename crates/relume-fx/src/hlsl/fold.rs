@@ -10,6 +10,8 @@ use crate::syntax::{BinaryOp, Scalar, Shape, UnaryOp};
 
 /// Spreading a scalar over more numbers than this is not folded.
 const MAX_SPREAD: usize = 1024;
+/// An element of a constant with more numbers than this is written as its value.
+const LARGE_TABLE: usize = 256;
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Ty) -> Expr {
@@ -28,7 +30,9 @@ impl Expr {
             // naga neither works these out nor gives a type to their arguments if all are literals.
             let is_beyond_naga =
                 matches!(expr.kind, ExprKind::Intrinsic(Intrinsic { name: "lerp" | "smoothstep", .. }, _));
-            if converts_literal || is_beyond_naga || !exact.iter().zip(&numbers).all(is_regular) {
+            // naga copies the whole of a constant to take one element of it.
+            let is_from_table = matches!(&expr.kind, ExprKind::Index(table, _) if table.ty.numbers() > LARGE_TABLE);
+            if converts_literal || is_beyond_naga || is_from_table || !exact.iter().zip(&numbers).all(is_regular) {
                 expr.kind = ExprKind::Literal;
             }
             expr.value = Some(numbers.into());

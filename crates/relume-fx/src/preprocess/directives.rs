@@ -6,6 +6,8 @@ use crate::syntax::{Token, TokenKind};
 
 /// The most includes that may be open at once.
 const MAX_INCLUDE_DEPTH: usize = 64;
+/// The most `#if`s of one file that may lie inside one another.
+const MAX_CONDITIONAL_DEPTH: usize = 256;
 
 /// An `#if` whose `#endif` has not come yet.
 pub(super) struct Conditional {
@@ -24,6 +26,12 @@ impl Preprocessor<'_> {
         let skipping = self.open.last().is_some_and(OpenFile::is_skipping);
         match self.text(*keyword).to_owned().as_str() {
             name @ ("if" | "ifdef" | "ifndef") => {
+                if self.open.last().is_some_and(|file| file.conditionals.len() == MAX_CONDITIONAL_DEPTH) {
+                    return error(
+                        format!("conditional nesting is more than {MAX_CONDITIONAL_DEPTH} levels deep"),
+                        span,
+                    );
+                }
                 let active = !skipping && self.test(name, rest, span)?;
                 self.push_conditional(Conditional { span, active, done: active || skipping });
             }

@@ -22,6 +22,7 @@
 mod accessors;
 mod entry;
 mod module;
+mod nesting;
 mod ports;
 mod sampling;
 mod splice;

@@ -6,6 +6,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, TypeInner};
 use rustc_hash::FxHashMap;
 
+use super::nesting::too_deep;
 use super::tokens::Tokens;
 use super::{Dimension, Parameter, Result, Sampler, Scalar, Texture, TextureKind, Type};
 use crate::Error;
@@ -66,8 +67,12 @@ impl Module {
     /// Parses and validates `text`. `name` is the file's name in messages.
     ///
     /// # Errors
-    /// If the text is not valid WGSL, or if two parameters have one name.
+    /// If the text is not valid WGSL, if it nests too deep, or if two parameters have one name.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let tokens = Tokens::new(text);
+        if let Some((place, limit)) = too_deep(text, tokens.all_bytes()) {
+            return Err(report(name, text, &limit, Some(place), []));
+        }
         let ir = naga::front::wgsl::parse_str(text).map_err(|error| {
             let notes = error.labels().map(|(_, label)| label).chain(error.notes()).map(str::to_owned);
             let place = error.labels().find_map(|(span, _)| span.to_range());
@@ -80,7 +85,6 @@ impl Module {
             let place = error.spans().filter_map(|(span, _)| span.to_range()).last();
             report(name, text, &outer.to_string(), place, causes)
         })?;
-        let tokens = Tokens::new(text);
         let mut module = Self {
             name: name.to_owned(),
             entry_points: ir.entry_points.iter().map(|entry| entry.name.clone()).zip(0..).collect(),

@@ -159,3 +159,32 @@ fn errors_name_the_line_and_the_cause() {
     assert!(message("good", Stage::Vertex).contains("marked `@fragment`"));
     assert!(message("absent", Stage::Vertex).contains("no function of that name"));
 }
+
+#[test]
+fn deep_nesting_is_refused_and_what_is_allowed_fits_a_small_stack() {
+    let bodies = |levels: usize, operators: usize| {
+        [
+            format!("if x.x > 0 {{}} {}", "else if x.y > 0 {}".repeat(levels)),
+            format!("_ = x{};", " + x".repeat(operators)),
+            format!("_ = x{};", ".yx".repeat(operators)),
+            format!("_ = {}x;", " -".repeat(operators)),
+        ]
+    };
+    let parse = |body: &str| Module::parse("test.wgsl", &format!("fn f(x: vec2f) {{ {body} }}"));
+    let run = move || {
+        for body in bodies(10_000, 10_000).into_iter().chain(["(".repeat(10_000), "{".repeat(10_000)]) {
+            assert!(parse(&body).unwrap_err().reports()[0].message.contains("nesting is more than"));
+        }
+        for body in bodies(250, 2040).into_iter().chain(["if x.x > 0 {} else {}".repeat(300)]) {
+            parse(&body).unwrap();
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn text_that_is_no_wgsl_is_an_error() {
+    for text in ["<", "}", "@", "@a(", "/* /*", "fn f() { ) ; ] }", "\u{E9}<>"] {
+        assert!(Module::parse("test.wgsl", text).is_err(), "{text}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The tokens and top-level items of WGSL that naga has already accepted.
+//! The tokens and top-level items of WGSL. They mean something only once naga has accepted the text.
 //!
 //! Comments and attributes are dropped here, since a linkable shader has no use for either.
 
@@ -57,6 +57,10 @@ impl Tokens {
 
     pub fn bytes(&self, at: usize) -> Range<usize> {
         self.tokens[at].start as usize..self.tokens[at].end as usize
+    }
+
+    pub fn all_bytes(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.tokens.len()).map(|at| self.bytes(at))
     }
 
     pub fn partner(&self, at: usize) -> usize {
@@ -146,7 +150,7 @@ impl Tokens {
                     false
                 }
                 "<" => {
-                    let known = matches!(self.text(at - 1), "array" | "binding_array" | "ptr" | "var");
+                    let known = matches!(self.text(at.wrapping_sub(1)), "array" | "binding_array" | "ptr" | "var");
                     open.extend((known || in_template).then_some(at));
                     false
                 }

@@ -251,3 +251,22 @@ fn an_integer_input_of_direct3d_9_is_rounded() {
         VertexShader shader = compile vs_2_0 main();";
     assert_has(&wgsl(text), &["i32(round(input.blendindices))"]);
 }
+
+#[test]
+fn a_count_from_lerp_is_exact_between_equal_ends() {
+    assert_writes("ps_3_0", &[("int n = lerp(a.x, a.y, a.z); return n;", "i32(a.x + a.z * (a.y - a.x))")]);
+}
+
+#[test]
+fn a_table_may_be_longer_than_a_constructor() {
+    let table = format!("static const int table[] = {{ {} 9 }};", "7, ".repeat(2047));
+    let text = shader("ps_4_0", &table, "return a * table[a.x] * table[2047];");
+    assert_has(&text, &["elements[2047] = 9;", "f32(table[i32(a.x)]) * 9.0"]);
+}
+
+#[test]
+fn the_level_of_detail_comes_from_derivatives() {
+    let text =
+        shader("ps_4_1", "Texture2D map; SamplerState s;", "return map.CalculateLevelOfDetailUnclamped(s, a.xy);");
+    assert_has(&text, &["a.xy * vec2f(textureDimensions(map))", "log2(max(length(dpdx(texel)), length(dpdy(texel))))"]);
+}

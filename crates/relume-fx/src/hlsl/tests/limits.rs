@@ -27,7 +27,11 @@ fn nests(depth: usize) -> Vec<String> {
         around("if (x) ", "x = 1;", ""),
         around("for (int i = 0; i < 2; i++) ", "x++;", ""),
     ];
-    let items = [around("namespace n {", "", "}"), format!("#define M(x) x\nint v = {};", around("M(", "1", ")"))];
+    let items = [
+        around("#if 1\n", "", "#endif\n"),
+        around("namespace n {", "", "}"),
+        format!("#define M(x) x\nint v = {};", around("M(", "1", ")")),
+    ];
     statements.iter().map(|statement| in_function(statement)).chain(items).collect()
 }
 

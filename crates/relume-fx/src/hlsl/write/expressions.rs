@@ -132,7 +132,14 @@ impl Writer<'_> {
         if from.is_always(|number| number == 0.0) {
             return self.literal(to, &[]);
         }
-        let value = self.expr(from);
+        let value = match &from.kind {
+            ExprKind::Intrinsic(intrinsic, arguments)
+                if intrinsic.name == "lerp" && from.ty.is_row() && !to.is_float() =>
+            {
+                self.exact_lerp(arguments, &from.ty)
+            }
+            _ => self.expr(from),
+        };
         self.convert(value, to)
     }
 

@@ -137,7 +137,8 @@ impl Writer<'_> {
         }
         let (name, ty) = (self.variables[id].clone(), self.type_name(&variable.ty));
         let Some(initializer) = &variable.initializer else { return self.line(format!("var<private> {name}: {ty};")) };
-        let Some(numbers) = initializer.value.as_ref().filter(|_| initializer.is_always(f64::is_finite)) else {
+        let is_constant = initializer.is_always(f64::is_finite) && variable.ty.has_constructor();
+        let Some(numbers) = initializer.value.as_ref().filter(|_| is_constant) else {
             return self.set_at_start(id, |writer| writer.expr(initializer));
         };
         let written =

@@ -180,6 +180,14 @@ impl Writer<'_> {
         })
     }
 
+    /// `lerp` by Direct3D's formula, for a result that is cut to an integer. `mix(4, 4, t)` may be just under 4.
+    pub(super) fn exact_lerp(&mut self, arguments: &[Expr], ty: &Ty) -> Value {
+        let mut values = self.operands(arguments);
+        let start = self.repeatable(values.remove(0));
+        let distance = Value::infix(BinaryOp::Subtract, &values[0], &start, ty);
+        Value::infix(BinaryOp::Add, &start, &Value::infix(BinaryOp::Multiply, &values[1], &distance, ty), ty)
+    }
+
     /// Converts each component to or from the bits of a 16-bit float.
     fn halves(&mut self, value: Value, ty: &Ty) -> Value {
         let value = self.repeatable(value);

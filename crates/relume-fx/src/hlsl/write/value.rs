@@ -7,6 +7,8 @@ use crate::syntax::{BinaryOp, Scalar};
 
 /// A call with longer arguments than this has them on lines of their own.
 const LONG_LIST: usize = 90;
+/// The most elements that WGSL lets an array's constructor have.
+const MAX_ARGUMENTS: usize = 2047;
 
 #[derive(Clone)]
 pub(super) struct Value {
@@ -108,6 +110,17 @@ impl Value {
     }
 }
 
+impl Ty {
+    /// Whether one expression can spell any value of it.
+    pub(super) fn has_constructor(&self) -> bool {
+        match self {
+            Ty::Array(element, count) => *count <= MAX_ARGUMENTS && element.has_constructor(),
+            Ty::Struct(definition) => definition.fields.iter().all(|field| field.ty.has_constructor()),
+            _ => true,
+        }
+    }
+}
+
 /// WGSL orders only arithmetic and comparisons. Every other mix of operators needs parentheses.
 fn needs_parentheses(inner: BinaryOp, outer: BinaryOp, is_left: bool) -> bool {
     use BinaryOp::*;
@@ -170,8 +183,18 @@ impl Writer<'_> {
         match parts {
             [only] if ty.is_row() && only.ty.numbers() == ty.numbers() => Value { ty: ty.clone(), ..only.clone() },
             _ if ty.is_row() => Value::call(&self.type_name(ty), parts, ty),
+            _ if parts.len() > MAX_ARGUMENTS => self.element_by_element(ty, parts),
             _ => Value::wrapped_call(&self.type_name(ty), parts, ty),
         }
+    }
+
+    fn element_by_element(&mut self, ty: &Ty, elements: &[Value]) -> Value {
+        let name = self.names.made_up_local("elements");
+        let array = self.scratch(name, ty, None);
+        for (index, element) in elements.iter().enumerate() {
+            self.line(format!("{}[{index}] = {};", array.text, element.text));
+        }
+        array
     }
 
     /// A constant. With no `numbers`, it is all zeros.
