@@ -28,6 +28,8 @@ pub struct Demo {
     pub name: String,
     /// The numbers of objects in a plain run, smallest first. A software adapter only gets the first.
     pub counts: Vec<u32>,
+    /// Whether a run leaves it out unless it is named.
+    pub is_optional: bool,
     /// Makes the scene with that many objects.
     pub open: Box<Open>,
 }

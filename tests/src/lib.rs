@@ -12,6 +12,8 @@
 //! ```
 
 mod case;
+#[cfg(doctest)]
+mod manual;
 mod picture;
 mod player;
 mod runner;

@@ -83,16 +83,19 @@ impl AdapterOptions {
 
 fn cases(options: &Options, demos: &[Demo], adapter: AdapterKind) -> Vec<Case> {
     let asked_or = |usual: &[u32]| if options.draws.is_empty() { usual.to_vec() } else { options.draws.clone() };
-    let workloads = Workload::ALL.into_iter().map(|workload| {
+    let is_wanted = |name: &str, is_optional: bool| match options.workload.as_slice() {
+        [] => !is_optional,
+        named => named.iter().any(|wanted| wanted == name),
+    };
+    let workloads = Workload::ALL.into_iter().filter(|workload| is_wanted(workload.name(), false)).map(|workload| {
         let counts = asked_or(workload.sizes(adapter)).into_iter().map(|count| workload.limit(count));
-        (workload.name(), counts.collect())
+        (workload.name(), counts.collect::<Vec<_>>())
     });
-    let demos = demos.iter().map(|demo| {
+    let demos = demos.iter().filter(|demo| is_wanted(&demo.name, demo.is_optional)).map(|demo| {
         (demo.name.as_str(), asked_or(if adapter == AdapterKind::Software { &demo.counts[..1] } else { &demo.counts }))
     });
-    let is_wanted = |name: &str| options.workload.is_empty() || options.workload.iter().any(|wanted| wanted == name);
     let mut cases = Vec::new();
-    for (name, mut counts) in workloads.chain(demos).filter(|(name, _): &(_, Vec<u32>)| is_wanted(name)) {
+    for (name, mut counts) in workloads.chain(demos) {
         counts.sort_unstable();
         counts.dedup();
         cases.extend(counts.into_iter().map(|count| Case { name: name.to_owned(), count }));

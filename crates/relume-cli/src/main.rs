@@ -1,5 +1,6 @@
 //! The `relume` program. Each command is a module with its `Args` and its `run`.
 
+mod bench;
 mod caps;
 mod check;
 mod completions;
@@ -38,6 +39,8 @@ enum Command {
     Info(info::Args),
     /// List the adapters, with their tiers and capabilities
     Caps(caps::Args),
+    /// Compare the backends, and relume with hand-written wgpu
+    Bench(bench::Args),
     /// Print a script that completes relume's commands in a shell
     Completions(completions::Args),
 }
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(args),
         Command::Caps(args) => caps::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Bench(args) => bench::run(args),
     })
 }
 

@@ -32,16 +32,18 @@ fn random_sequences_draw_the_same_pixels_on_each_tier_as_without_merging() {
     for (backend, tiers) in tiers() {
         let mut plain = open(backend, tiers[0], false);
         let mut merging: Vec<_> = tiers.iter().map(|&tier| open(backend, tier, true)).collect();
-        for seed in 0..setting("RELUME_MERGING_SEEDS", 3) {
+        let mut saved_calls = vec![0; tiers.len()];
+        for seed in 0..setting("RELUME_MERGING_SEEDS", 4) {
             let expected = Scene::play(&mut plain, seed).unwrap();
             assert!(expected.sent >= expected.draws, "merging is off");
-            for device in &mut merging {
+            for (device, saved) in merging.iter_mut().zip(&mut saved_calls) {
                 let (outcome, tier) = (Scene::play(device, seed).unwrap(), device.tier());
                 let differs = outcome.pictures.iter().zip(&expected.pictures).position(|(ours, theirs)| ours != theirs);
                 assert_eq!(differs, None, "a frame differs for seed {seed} on {backend}, {tier}");
-                assert!(outcome.sent < outcome.draws * 9 / 10, "{} calls for {} draws", outcome.sent, outcome.draws);
+                *saved += expected.sent - outcome.sent;
             }
         }
+        assert!(saved_calls.iter().all(|&saved| saved > 1000), "little merged on {backend}: {saved_calls:?}");
     }
 }
 
