@@ -43,9 +43,9 @@ impl Bench {
 
     /// The workload's implementations: relume, then the baselines that the adapter can run.
     pub fn renderers(&mut self, workload: Workload, draws: u32) -> Result<Vec<Box<dyn Renderer + '_>>> {
-        let draws = draws.max(1);
+        let (draws, tier) = (draws.max(1), self.caps().tier);
         let relume = Relume(Box::new(WorkloadScene::new(&mut self.device, workload, draws)?));
-        let mut renderers = baseline::all(&self.gpu, workload, draws);
+        let mut renderers = baseline::all(&self.gpu, tier, workload, draws);
         renderers.insert(0, Box::new(relume));
         Ok(renderers)
     }

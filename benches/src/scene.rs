@@ -49,7 +49,10 @@ impl Renderer for Relume<'_> {
     }
 
     fn finish(&mut self) -> Result<()> {
-        Ok(self.0.device().wait_idle()?)
+        let device = self.0.device();
+        device.wait_idle()?;
+        // An empty frame takes the wait, which would otherwise come off the next one's time.
+        Ok(device.present()?)
     }
 
     fn gpu_time(&mut self) -> Result<Option<Duration>> {
@@ -62,6 +65,7 @@ impl Renderer for Relume<'_> {
         self.0.draw()?;
         self.0.device().end_query(&end)?;
         self.0.present()?;
+        self.finish()?;
         let device = self.0.device();
         Ok(match (device.query_data(&start, true)?, device.query_data(&end, true)?) {
             (Some(QueryData::Nanoseconds(start)), Some(QueryData::Nanoseconds(end))) => {

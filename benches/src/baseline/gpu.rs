@@ -52,11 +52,6 @@ impl Gpu {
         Ok(Self { adapter, device, queue })
     }
 
-    pub(crate) fn has_vertex_storage(&self) -> bool {
-        self.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE)
-            && self.device.limits().max_storage_buffers_per_shader_stage > 0
-    }
-
     pub(crate) fn max_immediate_size(&self) -> usize {
         let supported = self.device.features().contains(Features::IMMEDIATES);
         if supported { self.device.limits().max_immediate_size as usize } else { 0 }

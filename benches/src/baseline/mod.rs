@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 use bytemuck::Pod;
 use glam::Mat4;
+use relume::Tier;
 
 use self::assets::Assets;
 use self::frames::Baseline;
@@ -44,13 +45,13 @@ impl Method {
         }
     }
 
-    fn suits(self, gpu: &Gpu, workload: Workload, record_size: usize) -> bool {
+    fn suits(self, gpu: &Gpu, tier: Tier, workload: Workload, record_size: usize) -> bool {
         match self {
             Self::Vertices => workload.draws_quads(),
             _ if workload.draws_quads() => false,
             Self::Offsets => true,
             Self::Immediates => gpu.max_immediate_size() >= record_size,
-            Self::Storage => gpu.has_vertex_storage(),
+            Self::Storage => tier >= Tier::Storage,
         }
     }
 }
@@ -71,21 +72,21 @@ struct Script<D, R> {
     record: R,
 }
 
-/// The baselines that the adapter can run.
-pub fn all<'a>(gpu: &'a Gpu, workload: Workload, count: u32) -> Vec<Box<dyn Renderer + 'a>> {
+/// The baselines that an adapter with that best tier can run.
+pub fn all<'a>(gpu: &'a Gpu, tier: Tier, workload: Workload, count: u32) -> Vec<Box<dyn Renderer + 'a>> {
     let assets = Rc::new(Assets::new(gpu, workload, count));
     let plain = |_| Draw::default();
     let textured = |i| Draw { pipeline: 0, mesh: draws::mesh(i), texture: draws::texture(i) };
     let matrix = |i, view_projection: Mat4| view_projection * draws::world(i);
     match workload {
-        Workload::Same | Workload::Fat => with(assets, plain, matrix),
-        Workload::Meshes => with(assets, |i| Draw { mesh: draws::mesh(i), ..Draw::default() }, matrix),
-        Workload::Materials => with(assets, textured, matrix),
-        Workload::States => with(assets, move |i| Draw { pipeline: draws::state(i), ..textured(i) }, matrix),
-        Workload::Thrash => with(assets, move |i| Draw { pipeline: draws::effect(i), ..textured(i) }, matrix),
-        Workload::Fixed => with(assets, textured, |i, _| draws::world(i)),
-        Workload::Up | Workload::Dynamic => with(assets, plain, |i, _| draws::quad(i)),
-        Workload::Fill => with(assets, |i| Draw { texture: draws::layer_texture(i), ..Draw::default() }, draws::layer),
+        Workload::Same | Workload::Fat => with(assets, tier, plain, matrix),
+        Workload::Meshes => with(assets, tier, |i| Draw { mesh: draws::mesh(i), ..Draw::default() }, matrix),
+        Workload::Materials => with(assets, tier, textured, matrix),
+        Workload::States => with(assets, tier, move |i| Draw { pipeline: draws::state(i), ..textured(i) }, matrix),
+        Workload::Thrash => with(assets, tier, move |i| Draw { pipeline: draws::effect(i), ..textured(i) }, matrix),
+        Workload::Fixed => with(assets, tier, textured, |i, _| draws::world(i)),
+        Workload::Up | Workload::Dynamic => with(assets, tier, plain, |i, _| draws::quad(i)),
+        Workload::Fill => with(assets, tier, |i| Draw { texture: draws::layer_texture(i), ..Draw::default() }, draws::layer),
         Workload::Scene => {
             let objects: Rc<[_]> = scene::objects(count).into();
             let placed = Rc::clone(&objects);
@@ -93,20 +94,21 @@ pub fn all<'a>(gpu: &'a Gpu, workload: Workload, count: u32) -> Vec<Box<dyn Rend
                 let scene::Object { effect, mesh, texture, .. } = objects[i as usize];
                 Draw { pipeline: effect, mesh, texture }
             };
-            with(assets, draw, move |i, view_projection| view_projection * placed[i as usize].world())
+            with(assets, tier, draw, move |i, view_projection| view_projection * placed[i as usize].world())
         }
     }
 }
 
 fn with<'a, T: Pod>(
     assets: Rc<Assets<'a>>,
+    tier: Tier,
     draw: impl Fn(u32) -> Draw + Clone + 'a,
     record: impl Fn(u32, Mat4) -> T + Clone + 'a,
 ) -> Vec<Box<dyn Renderer + 'a>> {
     let script = Script { draw, record };
     [Method::Offsets, Method::Immediates, Method::Storage, Method::Vertices]
         .into_iter()
-        .filter(|method| method.suits(assets.gpu, assets.workload, size_of::<T>()))
+        .filter(|method| method.suits(assets.gpu, tier, assets.workload, size_of::<T>()))
         .map(|method| Box::new(Baseline::new(Rc::clone(&assets), method, script.clone())) as _)
         .collect()
 }

@@ -80,7 +80,7 @@ fn create(texels: u32, format: Format, mips: Mips) -> Result<Work> {
 fn convert(texels: u32, from: Format, to: Format) -> Result<Work> {
     let side = texels.isqrt();
     let bytes = bytes(side, from);
-    whole(move |_| texel::convert(from, to, side, side, &bytes))
+    whole(move |_| texel::convert(from, &bytes, to, side, side))
 }
 
 fn target(device: &mut Device, texels: u32) -> Result<Surface> {

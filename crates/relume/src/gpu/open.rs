@@ -79,6 +79,7 @@ fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> R
     let (info, downlevel) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
     let backend = Backend::ALL.into_iter().find(|&backend| wgpu_backend(backend) == info.backend);
     let storage = downlevel.contains(DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::FRAGMENT_STORAGE)
+        && !(info.backend == wgpu::Backend::Gl && is_before_opengl_4_3(&info.driver_info))
         && limits.max_storage_buffers_in_vertex_stage.min(limits.max_storage_buffers_in_fragment_stage) > 0;
     let bindless = features.contains(BINDLESS) && limits.max_binding_array_elements_per_shader_stage >= PAGE_SIZE;
     let flags = |format| Formats::features_of(adapter, features, format).flags;
@@ -101,6 +102,12 @@ fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> R
         float32_blending: flags(wgpu::TextureFormat::Rgba32Float).contains(wgpu::TextureFormatFeatureFlags::BLENDABLE),
         timestamps: features.contains(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS),
     })
+}
+
+/// NVIDIA's OpenGL 3.3 has storage buffers as an extension, so wgpu reports them, but naga cannot write GLSL for that.
+/// The version of OpenGL ES starts with a letter, and wgpu is right about it.
+fn is_before_opengl_4_3(version: &str) -> bool {
+    version < "4.3"
 }
 
 /// The adapter that a description and the environment ask for.

@@ -11,6 +11,7 @@ use crate::gpu::{Answer, Arenas, Chunk, Command, DrawArgs, Gpu, GroupKey, MOST_R
 const MOST_DRAWS: usize = 16 << 10;
 const MOST_COMMANDS: usize = 6 << 10;
 const MOST_BYTES: usize = 4 << 20;
+const MOST_VERTEX_BYTES: usize = 1 << 20;
 /// The slack leaves room for one more record of any size, with its padding.
 const MOST_RECORD_ROWS: usize = MOST_RECORDS as usize - 1024;
 /// wgpu's query sets hold 4,096.
@@ -99,14 +100,15 @@ impl Tape {
         let is_full = chunk.commands.len() + chunk.steps.len() + chunk.prologue.len() + chunk.events.len()
             > MOST_COMMANDS
             || chunk.counts.len().max(chunk.timestamps.len()) > MOST_QUERIES
-            || chunk.bytes() > MOST_BYTES;
+            || chunk.bytes() > MOST_BYTES
+            || !self.has_room_for_vertices();
         let records = MOST_RECORD_ROWS.saturating_sub(chunk.records.len()) as u32 / record_rows.max(1);
         if is_full { 0 } else { records.min(MOST_DRAWS.saturating_sub(chunk.draws.len()) as u32) }
     }
 
     #[inline]
     pub(super) fn has_room_for_vertices(&self) -> bool {
-        self.chunk.vertices.len() < MOST_BYTES / 2
+        self.chunk.vertices.len() < MOST_VERTEX_BYTES
     }
 
     /// Ends the run, and adds a command after it.
