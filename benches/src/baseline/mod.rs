@@ -86,7 +86,9 @@ pub fn all<'a>(gpu: &'a Gpu, tier: Tier, workload: Workload, count: u32) -> Vec<
         Workload::Thrash => with(assets, tier, move |i| Draw { pipeline: draws::effect(i), ..textured(i) }, matrix),
         Workload::Fixed => with(assets, tier, textured, |i, _| draws::world(i)),
         Workload::Up | Workload::Dynamic => with(assets, tier, plain, |i, _| draws::quad(i)),
-        Workload::Fill => with(assets, tier, |i| Draw { texture: draws::layer_texture(i), ..Draw::default() }, draws::layer),
+        Workload::Fill => {
+            with(assets, tier, |i| Draw { texture: draws::layer_texture(i), ..Draw::default() }, draws::layer)
+        }
         Workload::Scene => {
             let objects: Rc<[_]> = scene::objects(count).into();
             let placed = Rc::clone(&objects);

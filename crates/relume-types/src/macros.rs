@@ -103,6 +103,7 @@ macro_rules! state_table {
             }
 
             /// The value as Direct3D's 32 bits.
+            #[inline]
             pub fn to_raw(self) -> u32 {
                 match self { $(Self::$variant(value) => $crate::state::StateValue::to_raw(value),)* }
             }
@@ -121,10 +122,13 @@ macro_rules! state_table {
                 match state { $($state_type::$variant => $state::$variant(self.$field),)* }
             }
 
-            /// Changes one state, and tells whether it had another value.
+            /// Changes one state, and returns what it was if that differs.
             #[inline(always)]
-            pub fn set(&mut self, state: $state) -> bool {
-                match state { $($state::$variant(value) => std::mem::replace(&mut self.$field, value) != value,)* }
+            pub fn set(&mut self, state: $state) -> Option<$state> {
+                match state { $($state::$variant(value) => {
+                    let old = std::mem::replace(&mut self.$field, value);
+                    (old != value).then_some($state::$variant(old))
+                })* }
             }
 
             /// Every state with its value.

@@ -66,7 +66,7 @@ impl Device {
         self.lend_stream(stride);
         let count = primitive.vertex_count(primitives);
         if let Some(bytes) = vertices.get(..(count as usize).saturating_mul(stride as usize))
-            && self.recorder.join_user(&mut self.state, &self.resources, primitive, count, None, bytes)
+            && self.recorder.join_user(&mut self.state, &mut self.resources, primitive, count, None, bytes)
         {
             return Ok(());
         }
@@ -102,7 +102,7 @@ impl Device {
             && self.state.frequencies[0] == StreamFrequency::PerVertex
             && self.recorder.join_user(
                 &mut self.state,
-                &self.resources,
+                &mut self.resources,
                 primitive,
                 count,
                 Some(indices),

@@ -135,6 +135,15 @@ impl Device {
         }
     }
 
+    /// As [`Self::apply`]. With a change of its own for each branch, the usual one need not build it in memory.
+    #[inline(always)]
+    pub(crate) fn change(&mut self, change: impl Fn() -> Change) {
+        match &mut self.recording {
+            None => self.state.apply(&change()),
+            Some(recording) => recording.add(change()),
+        }
+    }
+
     /// Keeps the first error of a call that returns none, for the next call that does.
     #[cold]
     pub(crate) fn defer(&mut self, error: Error) {

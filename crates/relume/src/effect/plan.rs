@@ -35,6 +35,8 @@ pub(super) struct Plan {
 /// What a commit does when a parameter has changed.
 #[derive(Clone, Copy)]
 enum Route {
+    /// Four rows, which is by far the commonest.
+    Matrix(Rows),
     Rows(Rows),
     Texture(TextureSlot),
     /// The steps that [`Resolved::triggers`] gives it.
@@ -117,6 +119,7 @@ impl Plan {
         for &(parameter, step) in &self.resolved.triggers {
             let bit = dirty_bit(parameter);
             self.routes[bit.trailing_zeros() as usize] = match self.steps[step as usize] {
+                Step::Rows(rows) if self.routed & bit == 0 && rows.count == 4 => Route::Matrix(rows),
                 Step::Rows(rows) if self.routed & bit == 0 => Route::Rows(rows),
                 Step::Texture(texture) if self.routed & bit == 0 => Route::Texture(texture),
                 _ => Route::Steps,
@@ -160,6 +163,7 @@ impl Plan {
     #[inline(always)]
     pub fn follow(&mut self, bit: u32, values: &mut Values, lighting: &mut Lighting, device: &mut Device) {
         match self.routes[bit as usize % 64] {
+            Route::Matrix(rows) => Rows { count: 4, ..rows }.copy(values, device),
             Route::Rows(rows) => rows.copy(values, device),
             Route::Texture(texture) => texture.bind(values, device),
             Route::Steps => self.run_triggered(|parameter, _| parameter == bit, values, lighting, device),
@@ -254,7 +258,7 @@ impl Step {
 impl Rows {
     #[inline(always)]
     fn copy(self, values: &Values, device: &mut Device) {
-        let rows = &values.rows[self.first as usize..][..self.count as usize];
+        let rows = &values.rows[self.first as usize..self.first as usize + self.count as usize];
         device.state.registers.write_in(self.regions, self.address, rows);
     }
 }
@@ -263,7 +267,7 @@ impl TextureSlot {
     #[inline(always)]
     fn bind(self, values: &mut Values, device: &mut Device) {
         match values.textures.id(self.object as usize, device) {
-            Ok(id) => device.apply(&Change::Texture(self.slot, id)),
+            Ok(id) => device.change(|| Change::Texture(self.slot, id)),
             Err(error) => device.defer(error),
         }
     }

@@ -97,6 +97,13 @@ impl Plan {
         Ok(())
     }
 
+    /// Brings the fixed-function constants alone up to date.
+    pub(crate) fn write_fixed_constants(&mut self, state: &mut State) {
+        self.shaders.stale |= state.covered;
+        state.covered -= Dirty::ALL_FIXED_CONSTANTS;
+        self.shaders.write_constants(state);
+    }
+
     /// Works out the attachments alone.
     pub(crate) fn aim(&mut self, gpu: &Gpu, state: &State, resources: &Resources, samples_depth: bool) -> Result<()> {
         let targets = Targets::new(gpu, state, resources, samples_depth)?;

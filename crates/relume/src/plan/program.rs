@@ -41,7 +41,7 @@ pub(crate) struct Reader {
     pub(crate) compares: bool,
     pub(crate) multisampled: bool,
     pub(crate) paged: bool,
-    pageable: bool,
+    pub(crate) pageable: bool,
     last_texture: Id,
     changes: u32,
 }
@@ -55,6 +55,8 @@ pub(crate) struct Program {
     pub(crate) readers: Vec<Reader>,
     /// A bit for each slot that it reads.
     pub(crate) slots: u32,
+    /// Those of them that several samplings read.
+    pub(crate) shared_slots: u32,
     /// Whether either stage is fixed function.
     pub(crate) is_fixed: bool,
     /// Whether it reads the number of a vertex, an instance or a primitive, which merging would change.
@@ -156,6 +158,7 @@ impl Program {
             constants: Vec::new(),
             readers: Vec::new(),
             slots: 0,
+            shared_slots: 0,
             is_fixed: stages.fixed != [false; 2],
             reads_ids: has(&vertex.entry.inputs, "SV_VERTEXID")
                 || has(&vertex.entry.inputs, "SV_INSTANCEID")
@@ -216,6 +219,7 @@ impl Program {
             }
             let slot = (slot + if in_pixel_stage { 0 } else { SAMPLERS_PER_STAGE }) as u8;
             let is_plain = sampling.dimension == Dimension::D2 && sampling.kind == TextureKind::Float;
+            self.shared_slots |= self.slots & 1 << slot;
             self.slots |= 1 << slot;
             self.readers.push(Reader {
                 slot,

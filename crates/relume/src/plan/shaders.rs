@@ -35,7 +35,7 @@ pub(super) struct Shaders {
     pixel: Option<Arc<Shader>>,
     dimensions: [Option<relume_fx::shader::Dimension>; TEXTURE_STAGES],
     /// The constants that have changed while shaders ran.
-    stale: Dirty,
+    pub(super) stale: Dirty,
 }
 
 impl Default for Shaders {

@@ -38,7 +38,10 @@ pub(super) fn append_list(list: &mut Vec<u32>, primitive: Primitive, count: u32,
     let size = corner_count(primitive);
     match (primitive.primitive_count(count), size) {
         // Interface code draws little but quads.
-        (2, 3) => list.extend_from_slice([0, 1].map(|n| corners(primitive, n).map(&vertex)).as_flattened()),
+        (2, 3) => {
+            let ([a, b, c], [d, e, f]) = (corners(primitive, 0), corners(primitive, 1));
+            list.extend_from_slice(&[vertex(a), vertex(b), vertex(c), vertex(d), vertex(e), vertex(f)]);
+        }
         (primitives, 3) => list.extend((0..primitives).flat_map(|n| corners(primitive, n).map(&vertex))),
         (primitives, _) => {
             (0..primitives).for_each(|n| list.extend(corners(primitive, n)[..size].iter().map(|&place| vertex(place))))

@@ -1,27 +1,25 @@
 //! The shortcut: a draw that differs from the last only in its record, its paged textures and its place in the same
 //! buffers joins the run at once. It counts no references and hashes nothing.
 //!
-//! Each `join` either records exactly what [`Recorder::draw`] would, or tells that it has recorded nothing.
+//! Each `join` either records what [`Recorder::draw`] would, or tells that it has recorded no draw.
 
-use relume_types::Primitive;
-use smallvec::SmallVec;
+use relume_types::{Primitive, SAMPLERS_PER_STAGE};
 
 use super::Recorder;
 use super::assembly::{append_list, corner_count, is_strip};
 use super::constants::{repeats_last, write_record};
 use super::draw::Draw;
 use super::feed::Geometry;
+use super::pages::Paged;
 use super::tape::{Joining, Place};
-use super::textures::Paged;
 use crate::IndexFormat;
 use crate::gpu::DrawArgs;
-use crate::plan::Span;
 use crate::resource::{BufferData, Indices, Resources};
-use crate::state::{Regions, Registers, Row, State};
+use crate::state::{Dirty, Regions, Row, State};
 
 /// The draws that can join.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Route {
+pub(super) enum Route {
     #[default]
     Closed,
     /// From a block of vertices.
@@ -32,49 +30,76 @@ enum Route {
     Streamed(u8),
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Batch {
-    route: Route,
+    /// That of the state which it suits.
+    pub(super) fingerprint: u64,
+    /// Its number among the setups.
+    pub(super) setup: u32,
     /// How many more draws may join.
-    room: u32,
-    stride: u32,
+    pub(super) room: u32,
+
+    pub(super) route: Route,
+    pub(super) stride: u32,
     /// The bytes of a vertex that are read.
     vertex_size: u32,
-    vertex_block: u32,
-    index_block: u32,
-    index_size: u32,
+    pub(super) vertex_block: u32,
+    pub(super) index_block: u32,
+    pub(super) index_format: IndexFormat,
     /// The number of the next vertex in the chunk.
-    next_vertex: u32,
+    pub(super) next_vertex: u32,
 
-    placement: u32,
-    shared_regions: Regions,
+    pub(super) placement: u32,
+    /// The kinds of fixed-function constants that it reads.
+    pub(super) fixed_constants: Dirty,
+    pub(super) shared_regions: Regions,
     record_regions: Regions,
-    spans: SmallVec<[Span; 4]>,
-    page_rows: usize,
-    /// The slots that the program reads, and those of them that are paged.
-    slots: u32,
-    paged_slots: u32,
-
-    /// What the general way leaves here about the last draw.
+    /// The address of a matrix, if the record has no other constant and at most one row of page words.
+    lone_matrix: Option<u32>,
     pub(super) record: u32,
     pub(super) records_in_reach: u32,
     pub(super) shared_block: u32,
-    pub(super) paged: SmallVec<[Paged; 2]>,
+
+    /// The slots that the program reads: those whose textures are bound, and those that each record picks.
+    pub(super) bound_slots: u32,
+    pub(super) paged_slots: u32,
+    pub(super) has_page: bool,
+    pub(super) page_serial: u64,
+    /// By slot.
+    pub(super) paged: [Paged; SAMPLERS_PER_STAGE as usize],
     pub(super) page_words: [Row; 4],
 }
 
 impl Batch {
     #[inline]
     pub(super) fn close(&mut self) {
-        self.route = Route::Closed;
+        (self.route, self.room) = (Route::Closed, 0);
+    }
+
+    /// Whether nothing has been touched but what a record holds.
+    #[inline(always)]
+    fn suits(&self, state: &State) -> bool {
+        let stale =
+            (state.dirty | state.covered & self.fixed_constants).bits() | state.changed_textures & self.bound_slots;
+        let differs = u64::from(stale) | self.fingerprint ^ state.fingerprint;
+        differs == 0 && !state.registers.changed.intersects(self.shared_regions) && self.room > 0
+    }
+
+    /// The number of a stream's first vertex in the bound block, if it is there and reaches as far as `last_vertex`.
+    #[inline(always)]
+    fn locate(&self, vertices: &mut BufferData, offset: u32, last_vertex: u64, chunk: u64) -> Option<u32> {
+        let first = vertices.resident_in(self.vertex_block, offset, self.stride)?;
+        let end = u64::from(offset) + last_vertex * u64::from(self.stride) + u64::from(self.vertex_size);
+        vertices.last_chunk = chunk;
+        (end <= vertices.info.size.into()).then_some(first)
     }
 }
 
 impl Recorder {
-    /// Lets draws like the one just recorded join it.
+    /// Lets draws like the one just recorded join it. Tells whether any can.
     #[inline]
-    pub(super) fn open_batch(&mut self, draw: &Draw, geometry: &Geometry, number: u32) {
-        let Some(feed) = self.plan.input().lone_feed().filter(|feed| feed.stream == 0) else { return };
+    pub(super) fn open_batch(&mut self, state: &State, draw: &Draw, geometry: &Geometry, number: u32) -> bool {
+        let Some(feed) = self.plan.input().lone_feed().filter(|feed| feed.stream == 0) else { return false };
         let (batch, placement) = (&mut self.batch, &self.plan.programs.placements[number as usize]);
         batch.route = match (geometry.vertices[0], geometry.indices) {
             ((Place::Block(block), 0), None) => {
@@ -82,28 +107,31 @@ impl Recorder {
                 Route::Vertices(draw.primitive)
             }
             ((Place::Block(block), 0), Some((Place::Block(indices), format))) => {
-                (batch.vertex_block, batch.index_block, batch.index_size) = (block, indices, format.size());
+                (batch.vertex_block, batch.index_block, batch.index_format) = (block, indices, format);
                 Route::Indexed(draw.primitive)
             }
             ((Place::Chunk, 0), Some((Place::Chunk, _))) => {
                 batch.next_vertex = self.tape.chunk.vertices.len() as u32 / feed.stride;
                 Route::Streamed(corner_count(draw.primitive) as u8)
             }
-            _ => return,
+            _ => return false,
         };
+        let program = self.plan.program();
         batch.room = self.tape.room(placement.layout.record_rows).min(batch.records_in_reach);
-        (batch.stride, batch.vertex_size, batch.placement) = (feed.stride, feed.size, number);
+        (batch.fingerprint, batch.placement) = (state.fingerprint, number);
+        (batch.stride, batch.vertex_size) = (feed.stride, feed.size);
         (batch.shared_regions, batch.record_regions) = (placement.shared_regions, placement.record_regions);
-        batch.spans.clear();
-        batch.spans.extend(placement.record.iter().cloned());
-        batch.page_rows = placement.page_rows as usize;
-        batch.slots = self.plan.program().slots;
-        batch.paged_slots = batch.paged.iter().fold(0, |slots, paged| slots | 1 << paged.slot);
-        // Two samplings may share a slot, and only one of them be paged.
-        let readers = self.plan.program().readers.iter();
-        if readers.filter(|reader| batch.paged_slots >> reader.slot & 1 != 0).count() != batch.paged.len() {
-            batch.paged_slots = 0;
-        }
+        batch.fixed_constants = if program.is_fixed { Dirty::ALL_FIXED_CONSTANTS } else { Dirty::empty() };
+        batch.lone_matrix = match &placement.record[..] {
+            [span] if span.addresses.len() == 4 && placement.page_rows == u32::from(batch.has_page) => {
+                Some(span.addresses.start)
+            }
+            _ => None,
+        };
+        // Of two samplings that share a slot, only one may be paged.
+        batch.paged_slots &= !program.shared_slots;
+        batch.bound_slots = program.slots & !batch.paged_slots;
+        true
     }
 
     /// A draw from the bound vertex and index buffers.
@@ -116,16 +144,19 @@ impl Recorder {
         [first, count]: [u32; 2],
         base_vertex: i32,
     ) -> bool {
-        if self.batch.route != Route::Indexed(primitive) || !self.admits(state) {
+        if base_vertex < 0
+            || count == 0
+            || !self.admits(state, resources)
+            || self.batch.route != Route::Indexed(primitive)
+        {
             return false;
         }
         let (batch, chunk, stream) = (&self.batch, self.tape.number, state.streams[0]);
-        let is_as_wide = |indices: &&mut BufferData| indices.index_format().size() == batch.index_size;
-        let Some(indices) = resources.buffers.get_mut(state.indices).filter(is_as_wide) else { return false };
-        let Some(first_index) = indices.first_index_in(batch.index_block, batch.index_size) else { return false };
-        let cut = if batch.index_size == 2 { IndexFormat::U16.cut() } else { IndexFormat::U32.cut() };
-        let end = (u64::from(first) + u64::from(count)) * u64::from(batch.index_size);
-        if end > indices.info.size.into() || indices.max_index == cut || base_vertex < 0 || count == 0 {
+        let Some(indices) = resources.buffers.get_mut(state.indices) else { return false };
+        let index_size = batch.index_format.size();
+        let Some(first_index) = indices.first_index_in(batch.index_block, index_size) else { return false };
+        let end = (u64::from(first) + u64::from(count)) * u64::from(index_size);
+        if end > indices.info.size.into() || indices.max_index == batch.index_format.cut() {
             return false;
         }
         let last_vertex = base_vertex as u64 + u64::from(indices.max_index);
@@ -133,14 +164,8 @@ impl Recorder {
 
         let Some(vertices) = resources.buffers.get_mut(stream.buffer) else { return false };
         let Some(first_vertex) = batch.locate(vertices, stream.offset, last_vertex, chunk) else { return false };
-        let args = DrawArgs {
-            count,
-            instances: 1,
-            first: first_index + first,
-            base_vertex: first_vertex as i32 + base_vertex,
-            record: 0,
-        };
-        self.join(state, resources, primitive, args)
+        let (first, base_vertex) = (first_index + first, first_vertex as i32 + base_vertex);
+        self.join(state, resources, primitive, DrawArgs { count, instances: 1, first, base_vertex, record: 0 })
     }
 
     /// A draw from the bound vertex buffer.
@@ -152,10 +177,10 @@ impl Recorder {
         primitive: Primitive,
         [first, count]: [u32; 2],
     ) -> bool {
-        let (stream, batch) = (state.streams[0], &self.batch);
-        if !self.admits(state) || count == 0 {
+        if count == 0 || !self.admits(state, resources) {
             return false;
         }
+        let (stream, batch) = (state.streams[0], &self.batch);
         let Some(vertices) = resources.buffers.get_mut(stream.buffer) else { return false };
         if batch.route == Route::Vertices(primitive) {
             let last_vertex = u64::from(first) + u64::from(count) - 1;
@@ -167,14 +192,15 @@ impl Recorder {
         }
         let start = u64::from(stream.offset) + u64::from(first) * u64::from(batch.stride);
         let length = u64::from(count) * u64::from(batch.stride);
-        if !self.takes_streamed(primitive)
-            || start + length > vertices.info.size.into()
-            || !self.streams(vertices, length as u32)
-        {
-            return false;
+        let joins = self.takes_streamed(primitive)
+            && start + length <= vertices.info.size.into()
+            && self.streams(vertices, length as u32)
+            && self.join_record(state, resources, true);
+        if joins {
+            let bytes = &resources.buffers[stream.buffer].bytes[start as usize..(start + length) as usize];
+            self.append_streamed(primitive, count, None, bytes);
         }
-        let bytes = &resources.buffers[stream.buffer].bytes[start as usize..(start + length) as usize];
-        self.join_streamed(state, resources, primitive, count, None, bytes)
+        joins
     }
 
     /// A draw from the caller's memory, which holds whole vertices and no more than the draw can reach.
@@ -182,21 +208,25 @@ impl Recorder {
     pub(crate) fn join_user(
         &mut self,
         state: &mut State,
-        resources: &Resources,
+        resources: &mut Resources,
         primitive: Primitive,
         count: u32,
         indices: Option<Indices>,
         bytes: &[u8],
     ) -> bool {
-        self.takes_streamed(primitive)
-            && self.admits(state)
-            && count > 0
-            && self.join_streamed(state, resources, primitive, count, indices, bytes)
+        let joins = count > 0
+            && self.admits(state, resources)
+            && self.takes_streamed(primitive)
+            && self.join_record(state, resources, true);
+        if joins {
+            self.append_streamed(primitive, count, indices, bytes);
+        }
+        joins
     }
 
     #[inline(always)]
-    fn admits(&self, state: &State) -> bool {
-        state.dirty.is_empty() && self.batch.room > 0
+    fn admits(&mut self, state: &mut State, resources: &mut Resources) -> bool {
+        self.batch.suits(state) || self.catch_up(state, resources)
     }
 
     #[inline(always)]
@@ -205,7 +235,7 @@ impl Recorder {
     }
 
     #[inline(always)]
-    fn join(&mut self, state: &mut State, resources: &Resources, primitive: Primitive, args: DrawArgs) -> bool {
+    fn join(&mut self, state: &mut State, resources: &mut Resources, primitive: Primitive, args: DrawArgs) -> bool {
         let joins = self.join_record(state, resources, false);
         if joins {
             let joining = if is_strip(primitive) { Joining::Strips } else { Joining::Lists };
@@ -216,18 +246,7 @@ impl Recorder {
     }
 
     #[inline(always)]
-    fn join_streamed(
-        &mut self,
-        state: &mut State,
-        resources: &Resources,
-        primitive: Primitive,
-        count: u32,
-        indices: Option<Indices>,
-        bytes: &[u8],
-    ) -> bool {
-        if !self.join_record(state, resources, true) {
-            return false;
-        }
+    fn append_streamed(&mut self, primitive: Primitive, count: u32, indices: Option<Indices>, bytes: &[u8]) {
         let (batch, chunk) = (&mut self.batch, &mut self.tape.chunk);
         let (base, first) = (batch.next_vertex, chunk.indices.len() as u32);
         chunk.vertices.extend_from_slice(bytes);
@@ -236,71 +255,38 @@ impl Recorder {
             Some(indices) => append_list(&mut chunk.indices, primitive, count, |place| base + indices.get(place)),
         }
         batch.next_vertex += if indices.is_none() { count } else { bytes.len() as u32 / batch.stride };
-        let args = DrawArgs {
-            count: chunk.indices.len() as u32 - first,
-            instances: 1,
-            first,
-            base_vertex: 0,
-            record: batch.record,
-        };
+        let listed = chunk.indices.len() as u32 - first;
+        let args = DrawArgs { count: listed, instances: 1, first, base_vertex: 0, record: batch.record };
         self.tape.extend_run(args, Joining::Lists);
         self.tape.stats.count(primitive, count, 1);
-        true
     }
 
-    /// Writes the draw's record, if nothing else of its constants and textures has changed.
+    /// Writes the draw's record, unless a texture cannot go in the page.
     #[inline(always)]
-    fn join_record(&mut self, state: &mut State, resources: &Resources, may_repeat: bool) -> bool {
-        let (changed, textures) = (state.registers.changed, state.changed_textures & self.batch.slots);
-        if changed.intersects(self.batch.shared_regions) && !self.shared_is_unchanged(&state.registers) {
+    fn join_record(&mut self, state: &mut State, resources: &mut Resources, may_repeat: bool) -> bool {
+        let has_new_textures = state.changed_textures & self.batch.paged_slots != 0;
+        if has_new_textures && !self.pick_from_page(state, resources) {
             return false;
         }
-        let batch = &mut self.batch;
-        if textures != 0 {
-            if textures & !batch.paged_slots != 0 {
-                return false;
-            }
-            for paged in &batch.paged {
-                let Some(texture) = resources.textures.get(state.textures[paged.slot as usize % 32]) else {
-                    return false;
-                };
-                let (tag, index) = texture.in_page[usize::from(paged.srgb)];
-                if tag != paged.tag {
-                    return false;
-                }
-                batch.page_words.as_flattened_mut()[paged.word as usize % 16] = index;
-            }
-            state.changed_textures &= !textures;
-        }
-        if textures != 0 || changed.intersects(batch.record_regions) {
-            let records = &mut self.tape.chunk.records;
+        let (batch, records) = (&mut self.batch, &mut self.tape.chunk.records);
+        if has_new_textures || state.registers.changed.intersects(batch.record_regions) {
             let start = records.len();
-            write_record(records, &state.registers, &batch.spans, &batch.page_words[..batch.page_rows]);
+            match batch.lone_matrix {
+                // A copy of a known length is a few moves, and one of any length is a call.
+                Some(address) if batch.has_page => {
+                    let [a, b, c, d] = *state.registers.matrix(address);
+                    records.extend_from_slice(&[a, b, c, d, batch.page_words[0]]);
+                }
+                Some(address) => records.extend_from_slice(state.registers.matrix(address)),
+                None => {
+                    let placement = &self.plan.programs.placements[batch.placement as usize];
+                    write_record(records, &state.registers, placement, &batch.page_words);
+                }
+            }
             batch.record += u32::from(!(may_repeat && repeats_last(records, (records.len() - start) as u32)));
         }
         state.registers.changed = Regions::NONE;
         batch.room -= 1;
         true
-    }
-
-    /// Programs often set a parameter to the value that it has.
-    #[inline(never)]
-    fn shared_is_unchanged(&self, registers: &Registers) -> bool {
-        let placement = &self.plan.programs.placements[self.batch.placement as usize];
-        let only_record = !registers.changed.intersects(placement.shared_regions.without(placement.record_regions));
-        let block = &self.tape.chunk.shared[self.batch.shared_block as usize..];
-        let is_unchanged = |span: &Span| block[span.row as usize..].starts_with(registers.read(span.addresses.clone()));
-        if only_record { &placement.doubtful } else { &placement.shared }.iter().all(is_unchanged)
-    }
-}
-
-impl Batch {
-    /// The number of a stream's first vertex in the bound block, if it is there and reaches as far as `last_vertex`.
-    #[inline(always)]
-    fn locate(&self, vertices: &mut BufferData, offset: u32, last_vertex: u64, chunk: u64) -> Option<u32> {
-        let first = vertices.resident_in(self.vertex_block, offset, self.stride)?;
-        let end = u64::from(offset) + last_vertex * u64::from(self.stride) + u64::from(self.vertex_size);
-        vertices.last_chunk = chunk;
-        (end <= vertices.info.size.into()).then_some(first)
     }
 }

@@ -3,7 +3,7 @@
 use super::tape::changes;
 use super::{Break, Recorder};
 use crate::gpu::Command;
-use crate::plan::Span;
+use crate::plan::Placement;
 use crate::state::{Registers, Row, State};
 use crate::variant::{Place, Records};
 
@@ -11,9 +11,14 @@ impl Recorder {
     /// Writes and binds both. The batch is left knowing the record's number and how many more are in reach.
     #[inline]
     pub(super) fn bind_constants(&mut self, state: &State, placement: u32, merges: bool) {
-        let shared = self.shared_block(state, placement, merges);
-        let window = self.add_record(&state.registers, placement);
-        self.batch.shared_block = shared;
+        self.batch.shared_block = self.shared_block(state, placement, merges);
+        self.bind_record(&state.registers, placement);
+    }
+
+    /// Writes a record, and binds it with the batch's shared block.
+    #[inline]
+    pub(super) fn bind_record(&mut self, registers: &Registers, placement: u32) {
+        let (shared, window) = (self.batch.shared_block, self.add_record(registers, placement));
         if changes(&mut self.tape.bound.constants, [shared, window]) {
             self.tape.command(Break::Parameters, Command::Constants { shared, records: window });
         }
@@ -82,7 +87,7 @@ impl Recorder {
         }
         let start = (window + batch.record * rows) as usize;
         records.resize(start, [0; 4]);
-        write_record(records, registers, &placement.record, &batch.page_words[..placement.page_rows as usize]);
+        write_record(records, registers, placement, &batch.page_words);
         if batch.record > 0 && start == end && repeats_last(records, rows) {
             batch.record -= 1;
         }
@@ -90,9 +95,9 @@ impl Recorder {
     }
 }
 
-#[inline(always)]
-pub(super) fn write_record(records: &mut Vec<Row>, registers: &Registers, spans: &[Span], page_words: &[Row]) {
-    for span in spans {
+#[inline]
+pub(super) fn write_record(records: &mut Vec<Row>, registers: &Registers, placement: &Placement, page_words: &[Row]) {
+    for span in &placement.record {
         let rows = registers.read(span.addresses.clone());
         // A copy of a known length is a few moves, and one of any length is a call.
         match <&[Row; 4]>::try_from(rows) {
@@ -100,7 +105,7 @@ pub(super) fn write_record(records: &mut Vec<Row>, registers: &Registers, spans:
             Err(_) => records.extend_from_slice(rows),
         }
     }
-    page_words.iter().for_each(|&row| records.push(row));
+    page_words[..placement.page_rows as usize].iter().for_each(|&row| records.push(row));
 }
 
 /// Takes the last record back if the one before it is the same, so that the draws can join end to end.

@@ -3,9 +3,8 @@
 use relume_types::{Cull, Fill, Primitive, Rect, Viewport};
 
 use super::assembly::{corner_count, native};
-use super::feed::Geometry;
 use super::geometry::Extent;
-use super::tape::{Joining, Place, changes};
+use super::tape::{DynamicStates, Joining, changes};
 use super::textures::Samplings;
 use super::{Break, Recorder};
 use crate::error::invalid;
@@ -98,9 +97,11 @@ impl Recorder {
         let texture_layout = self.bind_pipeline(pipeline);
         self.fill_page(state, resources, placement, &mut samplings);
         self.bind_constants(state, placement, merges);
-        self.bind_textures(resources, texture_layout, samplings.bindings);
-        self.bind_geometry(&geometry, placement);
-        self.tape.set_dynamic_states(viewport, scissor, state.render.stencil_ref & 0xFF, state.render.blend_factor);
+        self.bind_textures(resources, texture_layout, std::mem::take(&mut samplings.bindings));
+        let has_record = self.plan.programs.placements[placement as usize].layout.record_rows > 0;
+        self.tape.bind_geometry(&self.arenas, has_record, &geometry.vertices, geometry.indices);
+        let dynamic_states = DynamicStates::new(viewport, scissor, &state.render);
+        self.tape.set_dynamic_states(dynamic_states);
         self.tape.begin_count(&self.occlusion);
         geometry.args.record = self.batch.record;
         self.tape.draw(
@@ -109,8 +110,9 @@ impl Recorder {
             if merges { geometry.joining } else { Joining::Never },
         );
         (state.registers.changed, state.changed_textures) = (Regions::NONE, 0);
-        if merges && !treatment.as_points && !treatment.flat_last {
-            self.open_batch(draw, &geometry, placement);
+        if merges && !treatment.as_points && !treatment.flat_last && self.open_batch(state, draw, &geometry, placement)
+        {
+            self.keep_setup(state, resources, pipeline, &samplings, dynamic_states);
         }
         Ok(true)
     }
@@ -135,6 +137,13 @@ impl Recorder {
     #[inline]
     pub(super) fn follow(&mut self, state: &mut State, resources: &mut Resources) -> Result<()> {
         self.batch.close();
+        if !state.dirty.is_empty() {
+            self.setups.clear();
+        }
+        if std::mem::take(&mut self.setups.have_run) {
+            state.changed_textures = u32::MAX;
+        }
+        state.dirty |= std::mem::take(&mut state.covered);
         loop {
             self.adopt(state);
             self.plan.update(&self.gpu, state, resources)?;
@@ -214,33 +223,24 @@ impl Recorder {
     /// Returns the number of its layout for the group of textures.
     #[inline]
     pub(super) fn bind_pipeline(&mut self, number: usize) -> u32 {
+        self.bind_pipeline_of(self.plan.program, number)
+    }
+
+    #[inline]
+    pub(super) fn bind_pipeline_of(&mut self, program: u32, number: usize) -> u32 {
         let (tape, entry) = (&mut self.tape, self.plan.pipelines.entry(number));
         if entry.in_chunk.0 != tape.number {
             entry.in_chunk = (tape.number, tape.chunk.pipelines.len() as u32);
             tape.chunk.pipelines.push(entry.pipeline.clone());
         }
         if changes(&mut tape.bound.pipeline, entry.in_chunk.1) {
-            let cause =
-                if changes(&mut tape.bound.program, self.plan.program) { Break::Shaders } else { Break::States };
+            let cause = if changes(&mut tape.bound.program, program) { Break::Shaders } else { Break::States };
             if let Some(marker) = self.marker.take() {
                 tape.command(cause, Command::Marker(marker));
             }
             tape.command(cause, Command::Pipeline(entry.in_chunk.1));
         }
         entry.texture_layout
-    }
-
-    #[inline]
-    fn bind_geometry(&mut self, geometry: &Geometry, placement: u32) {
-        if self.plan.programs.placements[placement as usize].layout.record_rows > 0 {
-            self.tape.bind_vertices(&self.arenas, 0, Place::Counting, 0);
-        }
-        for (slot, &(place, offset)) in (1..).zip(&geometry.vertices) {
-            self.tape.bind_vertices(&self.arenas, slot, place, offset);
-        }
-        if let Some((place, format)) = geometry.indices {
-            self.tape.bind_indices(&self.arenas, place, format);
-        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! Recording: each draw becomes a small record in a chunk, and neighbours that share all else become one call.
 //!
 //! [`draw`] is the general way, which binds whatever differs from the last draw. A run of draws ends exactly when
-//! something has to be bound. [`batch`] is the shortcut for a draw that can prove cheaply that nothing has.
+//! something has to be bound. [`batch`] is the shortcut for a draw that can prove cheaply that nothing has, and
+//! [`setup`] leads back to it after a change to a state that the pass has seen before.
 
 mod assembly;
 mod batch;
@@ -9,9 +10,11 @@ mod constants;
 mod draw;
 mod feed;
 mod geometry;
+mod pages;
 mod passes;
 mod read_back;
 mod residency;
+mod setup;
 mod stats;
 mod tape;
 mod textures;
@@ -34,9 +37,10 @@ const FRAMES_IN_FLIGHT: usize = 2;
 /// All that a device has made on one wgpu device.
 pub(crate) struct Recorder {
     batch: batch::Batch,
+    setups: setup::Setups,
     tape: tape::Tape,
     plan: Plan,
-    pages: textures::Pages,
+    pages: pages::Pages,
     pub(crate) gpu: Arc<Gpu>,
     arenas: Arenas,
     bindings: Bindings,
@@ -62,9 +66,10 @@ impl Recorder {
         let bindings = Bindings::new(&gpu);
         Self {
             batch: batch::Batch::default(),
+            setups: setup::Setups::default(),
             tape: tape::Tape::new(&gpu),
             plan: Plan::default(),
-            pages: textures::Pages::default(),
+            pages: pages::Pages::default(),
             arenas: Arenas::default(),
             submitter: Submitter::new(&gpu, &bindings),
             utility: utility::Utility::default(),
@@ -80,9 +85,15 @@ impl Recorder {
         }
     }
 
+    /// Makes the next draw of each state take the general way.
+    fn forget_batches(&mut self) {
+        self.batch.close();
+        self.setups.clear();
+    }
+
     /// Makes the next draw take the general way, and work everything out anew.
     fn forget_state(&mut self) {
-        self.batch.close();
+        self.forget_batches();
         self.plan_is_foreign = true;
     }
 
@@ -157,7 +168,7 @@ impl Recorder {
 
     /// Opens or closes an occlusion query.
     pub(crate) fn count_for(&mut self, answer: &Answer, open: bool) {
-        self.batch.close();
+        self.forget_batches();
         self.tape.end_count();
         // A query that was dropped while it was open is held only here, once its chunks are done.
         self.occlusion.retain(|other| !Arc::ptr_eq(other, answer) && Arc::strong_count(other) > 1);

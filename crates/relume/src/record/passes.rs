@@ -81,7 +81,7 @@ impl Recorder {
     }
 
     pub(super) fn end_pass(&mut self, cause: Break) {
-        self.batch.close();
+        self.forget_batches();
         let Some(OpenPass { mut pass, afterwards, .. }) = self.tape.pass.take() else { return };
         self.tape.end_run(cause);
         self.tape.end_count();

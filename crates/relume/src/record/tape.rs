@@ -1,11 +1,12 @@
 //! The chunk that is being written, what its open pass has bound, and the run of draws at its end.
 
-use relume_types::{Color, Rect, Viewport};
+use relume_types::{Color, Rect, RenderStates, Viewport};
 use smallvec::SmallVec;
 
+use super::textures::Group;
 use super::{Break, FrameStats};
 use crate::IndexFormat;
-use crate::gpu::{Answer, Arenas, Chunk, Command, DrawArgs, Gpu, GroupKey, MOST_RECORDS, Memory};
+use crate::gpu::{Answer, Arenas, Chunk, Command, DrawArgs, Gpu, MOST_RECORDS, Memory};
 
 /// A chunk is sent when it has this much, so that other threads encode it while the next is recorded.
 const MOST_DRAWS: usize = 16 << 10;
@@ -37,6 +38,22 @@ impl Place {
     }
 }
 
+/// The states that are not part of a pipeline.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct DynamicStates {
+    viewport: Viewport,
+    scissor: Rect,
+    stencil_reference: u32,
+    blend_factor: Color,
+}
+
+impl DynamicStates {
+    #[inline]
+    pub(super) fn new(viewport: Viewport, scissor: Rect, render: &RenderStates) -> Self {
+        Self { viewport, scissor, stencil_reference: render.stencil_ref & 0xFF, blend_factor: render.blend_factor }
+    }
+}
+
 /// What the open pass has bound.
 #[derive(Default)]
 pub(super) struct Bound {
@@ -44,14 +61,11 @@ pub(super) struct Bound {
     pub(super) pipeline: Option<u32>,
     /// The first row of the shared block, and that of the records in reach.
     pub(super) constants: Option<[u32; 2]>,
-    pub(super) textures: Option<GroupKey>,
+    pub(super) textures: Option<Group>,
     pub(super) page: Option<u32>,
     vertices: SmallVec<[Option<(Place, u32)>; 4]>,
     indices: Option<(Place, IndexFormat)>,
-    viewport: Option<Viewport>,
-    scissor: Option<Rect>,
-    stencil_reference: u32,
-    blend_factor: Option<Color>,
+    dynamic_states: Option<DynamicStates>,
     is_counting: bool,
 }
 
@@ -133,24 +147,30 @@ impl Tape {
     /// Adds a draw that needs nothing else bound.
     #[inline]
     pub(super) fn draw(&mut self, args: DrawArgs, indexed: bool, joining: Joining) {
-        if joining == Joining::Never || indexed != self.run_is_indexed {
-            self.end_run(if joining == Joining::Never { Break::Unmergeable } else { Break::Buffers });
+        if joining == Joining::Never {
+            self.end_run(Break::Unmergeable);
         }
-        self.run_is_indexed = indexed;
-        if self.run_start == self.chunk.draws.len() {
-            self.chunk.draws.push(args);
-        } else {
-            self.extend_run(args, joining);
-        }
+        self.continue_run(indexed);
+        self.extend_run(args, joining);
         if joining == Joining::Never {
             self.end_run(Break::Unmergeable);
         }
     }
 
-    /// Adds a draw of one instance to a run that has begun.
+    /// Has a run of draws with indices, or one without.
+    #[inline]
+    pub(super) fn continue_run(&mut self, indexed: bool) {
+        if indexed != self.run_is_indexed {
+            self.end_run(Break::Buffers);
+            self.run_is_indexed = indexed;
+        }
+    }
+
+    /// Adds a draw to the run. Unless it is the first, it has one instance.
     #[inline(always)]
     pub(super) fn extend_run(&mut self, args: DrawArgs, joining: Joining) {
-        if let Some(last) = self.chunk.draws.last_mut()
+        if self.chunk.draws.len() > self.run_start
+            && let Some(last) = self.chunk.draws.last_mut()
             && last.base_vertex == args.base_vertex
         {
             if (last.first, last.count, last.record + last.instances) == (args.first, args.count, args.record) {
@@ -164,42 +184,63 @@ impl Tape {
         self.chunk.draws.push(args);
     }
 
+    /// Slot 0 counts the records, and the streams follow it.
     #[inline]
-    pub(super) fn bind_vertices(&mut self, arenas: &Arenas, slot: usize, place: Place, offset: u32) {
-        if self.bound.vertices.len() <= slot {
-            self.bound.vertices.resize(slot + 1, None);
+    pub(super) fn bind_geometry(
+        &mut self,
+        arenas: &Arenas,
+        has_record: bool,
+        vertices: &[(Place, u32)],
+        indices: Option<(Place, IndexFormat)>,
+    ) {
+        if self.bound.vertices.len() <= vertices.len() {
+            self.bound.vertices.resize(vertices.len() + 1, None);
         }
-        if changes(&mut self.bound.vertices[slot], (place, offset)) {
-            self.command(Break::Buffers, Command::Vertices { slot: slot as u32, memory: place.memory(arenas), offset });
+        if has_record {
+            self.bind_vertices(arenas, 0, (Place::Counting, 0));
         }
-    }
-
-    #[inline]
-    pub(super) fn bind_indices(&mut self, arenas: &Arenas, place: Place, format: IndexFormat) {
-        if changes(&mut self.bound.indices, (place, format)) {
+        (1..).zip(vertices).for_each(|(slot, &source)| self.bind_vertices(arenas, slot, source));
+        if let Some((place, format)) = indices.filter(|&indices| changes(&mut self.bound.indices, indices)) {
             self.command(Break::Buffers, Command::Indices(place.memory(arenas), format));
         }
     }
 
+    #[inline(always)]
+    fn bind_vertices(&mut self, arenas: &Arenas, slot: u32, (place, offset): (Place, u32)) {
+        if changes(&mut self.bound.vertices[slot as usize], (place, offset)) {
+            self.command(Break::Buffers, Command::Vertices { slot, memory: place.memory(arenas), offset });
+        }
+    }
+
     #[inline]
-    pub(super) fn set_dynamic_states(
-        &mut self,
-        viewport: Viewport,
-        scissor: Rect,
-        stencil_reference: u32,
-        blend_factor: Color,
-    ) {
-        if changes(&mut self.bound.viewport, viewport) {
-            self.command(Break::Viewport, Command::Viewport(viewport));
+    pub(super) fn bind_group(&mut self, group: &Group) {
+        if self.bound.textures.as_ref().is_none_or(|bound| bound.group != group.group) {
+            self.command(Break::Textures, Command::Textures(group.group.clone()));
+            self.bound.textures = Some(group.clone());
         }
-        if changes(&mut self.bound.scissor, scissor) {
-            self.command(Break::Viewport, Command::Scissor(scissor));
+    }
+
+    #[inline]
+    pub(super) fn bind_page(&mut self, page: Option<u32>) {
+        if let Some(page) = page.filter(|&page| changes(&mut self.bound.page, page)) {
+            self.command(Break::Textures, Command::Page(page));
         }
-        if std::mem::replace(&mut self.bound.stencil_reference, stencil_reference) != stencil_reference {
-            self.command(Break::Viewport, Command::StencilReference(stencil_reference));
+    }
+
+    #[inline]
+    pub(super) fn set_dynamic_states(&mut self, new: DynamicStates) {
+        let old = self.bound.dynamic_states.replace(new);
+        if old.is_none_or(|old| old.viewport != new.viewport) {
+            self.command(Break::Viewport, Command::Viewport(new.viewport));
         }
-        if changes(&mut self.bound.blend_factor, blend_factor) {
-            self.command(Break::Viewport, Command::BlendFactor(blend_factor));
+        if old.is_none_or(|old| old.scissor != new.scissor) {
+            self.command(Break::Viewport, Command::Scissor(new.scissor));
+        }
+        if old.map_or(0, |old| old.stencil_reference) != new.stencil_reference {
+            self.command(Break::Viewport, Command::StencilReference(new.stencil_reference));
+        }
+        if old.is_none_or(|old| old.blend_factor != new.blend_factor) {
+            self.command(Break::Viewport, Command::BlendFactor(new.blend_factor));
         }
     }
 

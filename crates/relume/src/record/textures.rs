@@ -1,69 +1,32 @@
-//! The textures of a draw: in a bind group, or picked from a page by an index in its record.
+//! The textures of a draw: bringing them up to date, and binding those that are not paged.
 
 use smallvec::SmallVec;
 
-use super::tape::changes;
-use super::{Break, Recorder};
+use super::Recorder;
 use crate::error::invalid;
-use crate::gpu::{Bindings, Chunk, Command, Gpu, Spot, TextureBinding, Transfer};
+use crate::gpu::{Bindings, Gpu, GroupKey, Spot, TextureBinding, Transfer};
 use crate::plan;
 use crate::resource::{Id, Resources};
 use crate::state::State;
-use crate::variant::{Channels, PAGE_SIZE, SamplingKey};
+use crate::variant::SamplingKey;
 use crate::{Error, Pool, Result};
 
-/// The chunk's pages. Binding one counts as reading all its textures, so each pass starts its own.
-#[derive(Default)]
-pub(super) struct Pages {
-    /// Each texture, and whether it is read as sRGB.
-    members: Vec<(Id, bool)>,
-    /// Where each page starts among them.
-    starts: Vec<usize>,
-    is_open: bool,
-    /// That of the last page. No two have the same.
-    serial: u64,
+/// A group of textures, and what is in it.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub(super) key: GroupKey,
+    pub(super) group: wgpu::BindGroup,
 }
 
-impl Pages {
-    pub(super) fn close(&mut self) {
-        self.is_open = false;
-    }
-
-    /// Has a page open with room for this many more, and returns its index in the chunk.
-    fn reserve(&mut self, count: usize) -> u32 {
-        let used = self.members.len() - self.starts.last().unwrap_or(&0);
-        if !std::mem::replace(&mut self.is_open, true) || used + count > PAGE_SIZE as usize {
-            self.starts.push(self.members.len());
-            self.serial += 1;
-        }
-        self.starts.len() as u32 - 1
-    }
-
-    /// What a texture in the open page is marked with. Those that need another variant have another mark.
-    fn tag(&self, channels: Channels) -> u64 {
-        self.serial << 2 | channels as u64
-    }
-
-    pub(super) fn finish(&mut self, gpu: &Gpu, bindings: &mut Bindings, resources: &mut Resources, chunk: &mut Chunk) {
-        self.starts.push(self.members.len());
-        for bounds in self.starts.windows(2) {
-            let view = |id, srgb| resources.textures[id].on_gpu().sampled(srgb).clone();
-            chunk.pages.push(bindings.page(gpu, &self.members[bounds[0]..bounds[1]], view));
-        }
-        self.members.clear();
-        self.starts.clear();
+impl Group {
+    /// Follows a change of the key.
+    pub(super) fn find(&mut self, gpu: &Gpu, bindings: &mut Bindings, resources: &mut Resources) {
+        self.group = group_for(&self.key, gpu, bindings, resources);
     }
 }
 
-/// A sampling whose texture comes from the page.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Paged {
-    pub(super) slot: u8,
-    /// Its sampler state.
-    pub(super) srgb: bool,
-    /// Its word among the record's page rows.
-    pub(super) word: u8,
-    pub(super) tag: u64,
+fn group_for(key: &GroupKey, gpu: &Gpu, bindings: &mut Bindings, resources: &mut Resources) -> wgpu::BindGroup {
+    bindings.group(gpu, key, |id, srgb| resources.textures[id].on_gpu().sampled(srgb).clone())
 }
 
 #[derive(Default)]
@@ -151,44 +114,6 @@ impl Recorder {
         Ok(samplings)
     }
 
-    /// Puts the paged textures in the page, and their indices in the batch's page words.
-    #[inline]
-    pub(super) fn fill_page(
-        &mut self,
-        state: &State,
-        resources: &mut Resources,
-        placement: u32,
-        samplings: &mut Samplings,
-    ) {
-        self.batch.paged.clear();
-        let count = samplings.keys.iter().filter(|key| key.paged).count();
-        if count == 0 {
-            return;
-        }
-        let page = self.pages.reserve(count);
-        let placement = &self.plan.programs.placements[placement as usize];
-        let first_word = 4 * (placement.layout.record_rows - placement.page_rows);
-        for (index, reader) in self.plan.program().readers.iter().enumerate() {
-            let (key, binding) = (samplings.keys[index], &mut samplings.bindings[index]);
-            let Some(word) = placement.layout.page_words[index].filter(|_| key.paged) else { continue };
-            let (id, srgb) = (std::mem::take(&mut binding.texture), std::mem::take(&mut binding.srgb));
-            let texture = &mut resources.textures[id];
-            let paged = Paged {
-                slot: reader.slot,
-                srgb: state.samplers[reader.slot as usize].srgb_texture,
-                word: (word - first_word) as u8,
-                tag: self.pages.tag(texture.on_gpu().storage.channels),
-            };
-            let entry = &mut texture.in_page[usize::from(paged.srgb)];
-            if entry.0 != paged.tag {
-                *entry = (paged.tag, (self.pages.members.len() - self.pages.starts[page as usize]) as u32);
-                self.pages.members.push((id, srgb));
-            }
-            self.batch.page_words.as_flattened_mut()[paged.word as usize] = entry.1;
-            self.batch.paged.push(paged);
-        }
-    }
-
     #[inline]
     pub(super) fn bind_textures(
         &mut self,
@@ -197,14 +122,9 @@ impl Recorder {
         bindings: SmallVec<[TextureBinding; 4]>,
     ) {
         let key = (layout, bindings);
-        if self.tape.bound.textures.as_ref() != Some(&key) {
-            let view = |id, srgb| resources.textures[id].on_gpu().sampled(srgb).clone();
-            self.tape.command(Break::Textures, Command::Textures(self.bindings.group(&self.gpu, &key, view)));
-            self.tape.bound.textures = Some(key);
+        if self.tape.bound.textures.as_ref().is_none_or(|bound| bound.key != key) {
+            self.tape.bind_group(&Group { group: group_for(&key, &self.gpu, &mut self.bindings, resources), key });
         }
-        let page = self.pages.starts.len().wrapping_sub(1) as u32;
-        if !self.batch.paged.is_empty() && changes(&mut self.tape.bound.page, page) {
-            self.tape.command(Break::Textures, Command::Page(page));
-        }
+        self.tape.bind_page(self.batch.has_page.then(|| self.pages.last()));
     }
 }

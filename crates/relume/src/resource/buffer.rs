@@ -32,9 +32,10 @@ impl BufferDesc<'_> {
 }
 
 /// The width of an index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum IndexFormat {
     /// 16 bits.
+    #[default]
     #[doc(alias = "D3DFMT_INDEX16")]
     U16,
     /// 32 bits.

@@ -33,6 +33,11 @@ impl Id {
     }
 
     #[inline(always)]
+    pub(crate) const fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
     const fn index(self) -> usize {
         self.0 as u32 as usize
     }

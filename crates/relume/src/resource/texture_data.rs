@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Resource, TextureInfo, TextureKind};
 use crate::gpu::GpuTexture;
+use crate::variant::Channels;
 
 pub(crate) struct TextureData {
     pub(crate) info: TextureInfo,
@@ -63,6 +64,15 @@ impl TextureData {
     /// Its copy on the GPU, after an upload.
     pub(crate) fn on_gpu(&mut self) -> &mut GpuTexture {
         self.gpu.as_mut().expect("the texture has been uploaded")
+    }
+
+    /// Its channels, if it is a plain 2D texture that the GPU has up to date and can filter. Two of those with the same
+    /// channels need the same pipeline.
+    #[inline]
+    pub(crate) fn ordinary_channels(&self) -> Option<Channels> {
+        let storage = &self.gpu.as_ref().filter(|gpu| gpu.can_be_sampled)?.storage;
+        let is_plain = self.info.kind == TextureKind::D2 && !self.info.is_target() && storage.is_filterable();
+        (is_plain && self.stale.is_empty() && !self.mips_stale).then_some(storage.channels)
     }
 
     /// Leaves the GPU, as at a loss.

@@ -5,6 +5,7 @@ use std::mem::replace;
 use glam::{Mat4, Vec4};
 use relume_types::*;
 
+use super::fingerprint::Covered;
 use super::{ACTIVE_LIGHTS, Dirty, Row, ShaderStage, State, Stream, StreamFrequency, VertexFormat};
 use crate::resource::Id;
 
@@ -136,17 +137,31 @@ impl State {
     #[inline(always)]
     pub(crate) fn apply(&mut self, change: &Change) {
         let stale = match *change {
-            Change::Render(state) => when(self.render.set(state), Dirty::after_render_state(state.state_type())),
-            Change::Sampler(slot, state) => when(self.samplers[slot as usize].set(state), Dirty::SAMPLERS),
+            Change::Render(state) => return self.render.set(state).map_or((), |old| self.cover_render([old, state])),
+            // Its 32 bits are not all of it.
+            Change::Sampler(slot, state @ SamplerState::BorderColor(_)) => {
+                when(self.samplers[slot as usize].set(state).is_some(), Dirty::SAMPLERS)
+            }
+            Change::Sampler(slot, state) => {
+                let old = self.samplers[slot as usize].set(state);
+                return old.map_or((), |old| self.cover_sampler(slot, [old, state]));
+            }
             Change::Stage(stage, state) => {
-                when(self.stages[stage as usize].set(state), Dirty::after_stage_state(state.state_type()))
+                return self.stages[stage as usize].set(state).map_or((), |old| self.cover_stage(stage, [old, state]));
             }
             Change::Texture(slot, id) => {
                 let old = replace(&mut self.textures[slot as usize], id);
                 self.changed_textures |= u32::from(old != id) << slot;
-                when(old.is_none() != id.is_none(), Dirty::FIXED_KEYS)
+                return self.cover(
+                    Covered::HasTexture(slot),
+                    [old, id].map(|id| id.is_none().into()),
+                    Dirty::FIXED_KEYS,
+                );
             }
-            Change::Shader(stage, id) => update(&mut self.shaders[stage as usize], id, Dirty::SHADERS),
+            Change::Shader(stage, id) => {
+                let old = replace(&mut self.shaders[stage as usize], id);
+                return self.cover(Covered::Shader(stage), [old, id].map(Id::bits), Dirty::SHADERS);
+            }
             Change::Constant(address, row) => return self.registers.write(address, &[row]),
             Change::Transform(transform, ref matrix) => self.set_transform(transform, matrix),
             Change::Material(material) => update(&mut self.material, material, Dirty::MATERIAL),
@@ -159,16 +174,17 @@ impl State {
                 update(&mut self.viewport, viewport, Dirty::DYNAMIC | Dirty::SYSTEM_CONSTANTS | Dirty::FIXED_CONSTANTS)
             }
             Change::Scissor(rect) => update(&mut self.scissor, rect, Dirty::DYNAMIC),
-            Change::VertexFormat(ref format) => self.set_vertex_format(format.as_ref()),
+            Change::VertexFormat(ref format) => return self.set_vertex_format(format.as_ref()),
             Change::Stream(index, stream) => {
-                when(replace(&mut self.streams[index as usize], stream).stride != stream.stride, Dirty::INPUT)
+                let old = replace(&mut self.streams[index as usize], stream);
+                return self.cover(Covered::Stride(index), [old.stride.0, stream.stride.0], Dirty::INPUT);
             }
             Change::Frequency(index, frequency) => {
                 update(&mut self.frequencies[index as usize], frequency, Dirty::INPUT)
             }
             Change::Indices(id) => return self.indices = id,
         };
-        self.dirty |= stale;
+        if Dirty::ALL_FIXED_CONSTANTS.contains(stale) { self.covered |= stale } else { self.dirty |= stale }
     }
 
     #[inline(always)]
@@ -207,16 +223,15 @@ impl State {
         Dirty::LIGHTS | Dirty::FIXED_KEYS
     }
 
-    fn set_vertex_format(&mut self, format: Option<&VertexFormat>) -> Dirty {
+    fn set_vertex_format(&mut self, format: Option<&VertexFormat>) {
         if let (Some(old), Some(new)) = (&mut self.vertex_format, format)
             && (old.declaration.is_clone_of(&new.declaration) || old.declaration == new.declaration)
         {
-            old.fvf = new.fvf;
-            return Dirty::empty();
+            return old.fvf = new.fvf;
         }
-        self.vertex_format = format.cloned();
+        let old = replace(&mut self.vertex_format, format.cloned());
         self.is_pretransformed = format.is_some_and(|format| format.declaration.is_pretransformed());
-        Dirty::INPUT | Dirty::FIXED_KEYS | Dirty::SHADERS
+        self.cover_declaration([old.as_ref(), format].map(|format| format.map(|format| &format.declaration)));
     }
 }
 

@@ -4,7 +4,7 @@ use relume_types::{RenderStateType, TextureStageStateType};
 
 bitflags::bitflags! {
     /// What must be derived again before the next draw.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Dirty: u32 {
         /// Which shaders run.
         const SHADERS = 1 << 0;
@@ -36,6 +36,8 @@ bitflags::bitflags! {
 }
 
 impl Dirty {
+    pub(crate) const ALL_FIXED_CONSTANTS: Self = Self::MATERIAL.union(Self::LIGHTS).union(Self::FIXED_CONSTANTS);
+
     #[inline(always)]
     pub(crate) const fn after_render_state(state: RenderStateType) -> Self {
         use RenderStateType::*;

@@ -2,6 +2,7 @@
 
 mod change;
 mod dirty;
+mod fingerprint;
 mod registers;
 
 use std::collections::BTreeMap;
@@ -94,7 +95,11 @@ pub(crate) struct VertexFormat {
 }
 
 pub(crate) struct State {
+    /// What has changed since the plan last followed the state.
     pub(crate) dirty: Dirty,
+    /// More of that, which shows in the fingerprint or in the fixed-function constants, so that a batch can follow it.
+    pub(crate) covered: Dirty,
+    pub(crate) fingerprint: u64,
     /// A bit for each slot whose texture has changed since the last draw.
     pub(crate) changed_textures: u32,
     pub(crate) registers: Registers,
@@ -138,6 +143,8 @@ impl State {
         }
         Box::new(Self {
             dirty: Dirty::all(),
+            covered: Dirty::empty(),
+            fingerprint: 0,
             changed_textures: u32::MAX,
             registers: Registers::new(),
             streams: Default::default(),

@@ -102,10 +102,15 @@ impl Registers {
         &self.memory[addresses.start as usize..addresses.end as usize]
     }
 
+    #[inline(always)]
+    pub(crate) fn matrix(&self, address: u32) -> &[Row; 4] {
+        self.memory[address as usize..address as usize + 4].as_array().expect("it has four rows")
+    }
+
     /// Writes rows whose regions the caller has worked out beforehand.
     #[inline(always)]
     pub(crate) fn write_in(&mut self, regions: Regions, address: u32, rows: &[Row]) {
-        let target = &mut self.memory[address as usize..][..rows.len()];
+        let target = &mut self.memory[address as usize..address as usize + rows.len()];
         // A copy of a known length is a few moves, and one of any length is a call.
         match rows.len() {
             4 => target[..4].copy_from_slice(&rows[..4]),
@@ -121,8 +126,7 @@ impl Registers {
     }
 
     pub(crate) fn world(&self, index: u8) -> Mat4 {
-        let address = File::Fixed.address(4 * u32::from(index));
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(self.read(address..address + 4)))
+        bytemuck::cast(*self.matrix(File::Fixed.address(4 * u32::from(index))))
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::error::unsupported;
 use crate::gpu::{Command, DrawArgs, Region};
 use crate::record::assembly::list_of;
-use crate::record::tape::{Joining, MOST_QUERIES};
+use crate::record::tape::{DynamicStates, Joining, MOST_QUERIES};
 use crate::record::{Break, Recorder};
 use crate::resource::Resources;
 use crate::state::State;
@@ -144,10 +144,9 @@ impl Recorder {
         let texture_layout = self.bind_pipeline(raster.pipeline);
         let placement = self.plan.programs.placement(self.plan.program, false);
         self.bind_constants(state, placement, false);
-        self.batch.paged.clear();
+        self.batch.has_page = false;
         self.bind_textures(resources, texture_layout, work.samplings.bindings.clone());
-        let (scissor, render) = (self.scissor(state), &state.render);
-        self.tape.set_dynamic_states(raster.viewport, scissor, render.stencil_ref & 0xFF, render.blend_factor);
+        self.tape.set_dynamic_states(DynamicStates::new(raster.viewport, self.scissor(state), &state.render));
         self.tape.begin_count(&self.occlusion);
 
         let regions = raster.replayed.as_ref().map_or_else(

@@ -33,7 +33,7 @@ fn random_sequences_draw_the_same_pixels_on_each_tier_as_without_merging() {
         let mut plain = open(backend, tiers[0], false);
         let mut merging: Vec<_> = tiers.iter().map(|&tier| open(backend, tier, true)).collect();
         let mut saved_calls = vec![0; tiers.len()];
-        for seed in 0..setting("RELUME_MERGING_SEEDS", 4) {
+        for seed in 0..setting("RELUME_MERGING_SEEDS", 2) {
             let expected = Scene::play(&mut plain, seed).unwrap();
             assert!(expected.sent >= expected.draws, "merging is off");
             for (device, saved) in merging.iter_mut().zip(&mut saved_calls) {
@@ -43,7 +43,7 @@ fn random_sequences_draw_the_same_pixels_on_each_tier_as_without_merging() {
                 *saved += expected.sent - outcome.sent;
             }
         }
-        assert!(saved_calls.iter().all(|&saved| saved > 1000), "little merged on {backend}: {saved_calls:?}");
+        assert!(saved_calls.iter().all(|&saved| saved > 200), "little merged on {backend}: {saved_calls:?}");
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Scene<'a> {
     random: Rng,
     device: &'a mut Device,
     effect: Effect,
+    pass: u32,
     meshes: Vec<(VertexBuffer, IndexBuffer)>,
     textures: Vec<Texture>,
     /// A render target, which draws sample while it is not drawn to.
@@ -40,7 +41,7 @@ pub struct Scene<'a> {
 }
 
 /// What may differ from one draw of a stretch to the next.
-const CHANGES: [fn(&mut Scene) -> Result<()>; 12] = [
+const CHANGES: [fn(&mut Scene) -> Result<()>; 14] = [
     |scene| scene.change_vector("tint"),
     |scene| scene.change_vector("shift"),
     |scene| scene.change_vector("palette[1]"),
@@ -50,6 +51,8 @@ const CHANGES: [fn(&mut Scene) -> Result<()>; 12] = [
     |scene| scene.change_fixed_values(),
     |scene| scene.change_state(),
     |scene| scene.change_pass(),
+    |scene| scene.restart_effect(),
+    |scene| scene.change_rectangles(),
     |scene| scene.write_mesh(),
     |scene| scene.write_texture(),
     |scene| scene.replace_resources(),
@@ -62,6 +65,7 @@ impl Scene<'_> {
         let mut scene = Scene {
             random: Rng::with_seed(seed),
             effect: Effect::from_source(device, include_str!("effect.fx"))?,
+            pass: 0,
             meshes: Vec::new(),
             textures: Vec::new(),
             mirror: device.create_texture(&mirror)?,
@@ -73,6 +77,7 @@ impl Scene<'_> {
         (0..6).try_for_each(|_| scene.add_resources())?;
         scene.device.set_fvf(Fvf::XYZ | Fvf::DIFFUSE | Fvf::TEX1);
         scene.device.set_render_state(RenderState::Lighting(false));
+        scene.device.set_render_state(RenderState::AlphaFunc(Compare::Greater));
         scene.device.set_render_state(RenderState::SrcBlend(Blend::SrcAlpha));
         scene.device.set_render_state(RenderState::DestBlend(Blend::InvSrcAlpha));
         scene.device.set_texture_stage_state(1, TextureStageState::ColorOp(TextureOp::AddSigned));
@@ -105,8 +110,9 @@ impl Scene<'_> {
         self.change_pass()?;
         self.change_texture("base")?;
         self.change_mesh()?;
-        let often: Vec<_> = CHANGES[..7].iter().filter(|_| self.random.u32(..4) == 0).collect();
+        let often: Vec<_> = CHANGES[..10].iter().filter(|_| self.random.u32(..5) == 0).collect();
         let (kind, primitive) = (self.random.u32(..6), self.primitive());
+        let variety = self.random.u32(1..3);
         for _ in 0..self.random.u32(..160) {
             let seldom = CHANGES.get(self.random.usize(..20 * CHANGES.len()));
             often.iter().copied().chain(seldom).try_for_each(|change| change(self))?;
@@ -114,7 +120,7 @@ impl Scene<'_> {
                 self.change_world()?;
             }
             self.effect.commit_changes(self.device);
-            self.draw(kind, primitive)?;
+            self.draw(kind, primitive, variety)?;
         }
         self.textures.retain(|texture| *texture != self.mirror);
         self.device.set_render_target(0, &self.device.back_buffer())?;
@@ -125,8 +131,8 @@ impl Scene<'_> {
         }
     }
 
-    fn draw(&mut self, kind: u32, primitive: Primitive) -> Result<()> {
-        let (start, count) = (3 * self.random.u32(..2), self.random.u32(1..3));
+    fn draw(&mut self, kind: u32, primitive: Primitive, variety: u32) -> Result<()> {
+        let (start, count) = (3 * self.random.u32(..variety), 2 - self.random.u32(..variety));
         let (vertices, indices) = (self.vertices(6), [0u16, 2, 1, 4, 3, 2]);
         match kind {
             0 | 1 => self.device.draw_indexed_primitive(primitive, start as i32, 3 * kind, count),
@@ -203,7 +209,11 @@ impl Scene<'_> {
     }
 
     fn change_fixed_values(&mut self) -> Result<()> {
-        self.device.set_render_state(RenderState::TextureFactor(Color(self.random.u32(..))));
+        let emissive = self.vector();
+        match self.random.bool() {
+            true => self.device.set_render_state(RenderState::TextureFactor(Color(self.random.u32(..)))),
+            false => self.device.set_material(&Material { emissive, ..Material::default() }),
+        }
         Ok(())
     }
 
@@ -228,22 +238,38 @@ impl Scene<'_> {
 
     fn change_pass(&mut self) -> Result<()> {
         self.effect.end_pass(self.device)?;
-        self.effect.begin_pass(self.device, self.random.u32(..4))
+        self.pass = self.random.u32(..4);
+        self.effect.begin_pass(self.device, self.pass)
+    }
+
+    /// Puts back what the passes have set, and sets it again.
+    fn restart_effect(&mut self) -> Result<()> {
+        self.effect.end(self.device)?;
+        self.effect.begin(self.device)?;
+        self.effect.begin_pass(self.device, self.pass)
     }
 
     fn change_state(&mut self) -> Result<()> {
-        let (on, number, device) = (self.random.bool(), self.random.u32(..16), &mut *self.device);
+        let (on, device) = (self.random.bool(), &mut *self.device);
         match self.random.u32(..9) {
             0 | 1 => device.set_render_state(RenderState::AlphaBlendEnable(on)),
             2 => device.set_render_state(RenderState::CullMode(if on { Cull::None } else { Cull::Clockwise })),
-            3 => device.set_render_state(RenderState::AlphaRef(8 * number)),
+            3 => device.set_render_state(RenderState::AlphaRef(if on { 40 } else { 120 })),
             4 => device.set_render_state(RenderState::AlphaTestEnable(on)),
             5 => device.set_render_state(RenderState::ScissorTestEnable(on)),
-            6 => device.set_scissor_rect(Rect::new(number as i32, 4, 60, 60)),
-            7 => device.set_viewport(Viewport { x: number, ..Viewport::of_size([16, 32]) }),
+            6 => device.set_render_state(RenderState::Lighting(on)),
+            7 => device.set_fvf(Fvf::XYZ | Fvf::TEX1 | if on { Fvf::DIFFUSE } else { Fvf::SPECULAR }),
             _ => device.set_sampler_state(0, SamplerState::MagFilter(if on { Filter::Linear } else { Filter::Point })),
         }
-        device.set_render_state(RenderState::AlphaFunc(Compare::Greater));
+        Ok(())
+    }
+
+    fn change_rectangles(&mut self) -> Result<()> {
+        let left = self.random.u32(..16);
+        match self.random.bool() {
+            true => self.device.set_scissor_rect(Rect::new(left as i32, 4, 60, 60)),
+            false => self.device.set_viewport(Viewport { x: left, ..Viewport::of_size([16, 32]) }),
+        }
         Ok(())
     }
 
