@@ -1,5 +1,6 @@
 //! The pipelines of draws with a geometry stage. They fetch their own vertices, and never merge.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use relume_types::Primitive;
@@ -45,10 +46,10 @@ impl Plan {
     /// The layout of the job's group, for a draw by that route or else for a compute pass.
     pub(crate) fn job_layout(&mut self, gpu: &Gpu, route: Option<Route>) -> Result<wgpu::BindGroupLayout> {
         let key = (if route == Some(Route::Replay) { 1 } else { self.input().feeds.len() as u32 }, route.is_none());
-        if !self.geometry.layouts.contains_key(&key) {
-            self.geometry.layouts.insert(key, JobGroup::layout(gpu, key.0, key.1)?);
-        }
-        Ok(self.geometry.layouts[&key].clone())
+        Ok(match self.geometry.layouts.entry(key) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(JobGroup::layout(gpu, key.0, key.1)?).clone(),
+        })
     }
 
     /// The number of the pipeline that rasterises the stage's output, and whether it is new.
