@@ -187,6 +187,18 @@ pub(super) struct Loop<'a> {
     pub body: Block<'a>,
     /// What `[unroll(n)]` cuts it short at, unless it is known to end sooner.
     pub most_rounds: Option<u32>,
+    pub rounds: Rounds,
+}
+
+/// The most rounds of a loop that Direct3D 9 counts at run time: Microsoft's compiler writes it as `rep 255`.
+pub(super) const LEGACY_ROUNDS: u32 = 255;
+
+/// What is known of how often a loop runs.
+pub(super) enum Rounds {
+    Constant,
+    /// It counts up to a bound. This condition also ends it after [`LEGACY_ROUNDS`].
+    Counted(Expr),
+    Unknown,
 }
 
 /// The numbers of a constant, flattened. An `f64` holds every `bool`, `int`, `uint` and `float`.

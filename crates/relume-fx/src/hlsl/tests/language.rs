@@ -270,3 +270,18 @@ fn the_level_of_detail_comes_from_derivatives() {
         shader("ps_4_1", "Texture2D map; SamplerState s;", "return map.CalculateLevelOfDetailUnclamped(s, a.xy);");
     assert_has(&text, &["a.xy * vec2f(textureDimensions(map))", "log2(max(length(dpdx(texel)), length(dpdy(texel))))"]);
 }
+
+#[test]
+fn a_loop_of_direct3d_9_ends_after_255_rounds_unless_it_is_constant() {
+    assert_writes(
+        "ps_3_0",
+        &[
+            ("int n = a.x; for (int i = 0; i < n; i++) a++; return a;", "i < min(n, 255);"),
+            ("int n = a.x; for (int i = 1; i <= n; i += 2) a++; return a;", "i <= min(n, 509);"),
+            ("for (int i = 0; i < 300; i++) a++; return a;", "i < 300; i++) {\n        a +="),
+            ("while (a.x) a++; return a;", "if rounds == 255 { break; }"),
+            ("do a++; while (a.x); return a;", "if rounds == 256 { break; }"),
+        ],
+    );
+    assert_writes("ps_4_0", &[("while (a.x) a++; return a;", "while a.x != 0.0 {\n        a +=")]);
+}

@@ -84,6 +84,8 @@ struct Writer<'p> {
     position_is_system_value: bool,
     /// Whether the code being written follows the rules of shader models 1 to 3.
     is_legacy: bool,
+    /// Whether only those models run it, so that its loops end when theirs do.
+    limits_loops: bool,
     /// Whether the code being written may take derivatives.
     has_derivatives: bool,
     out: String,
@@ -111,6 +113,7 @@ impl<'p> Writer<'p> {
             bindings: [0; 2],
             position_is_system_value: !has_other_stages || ports::uses_old_semantics(program),
             is_legacy: false,
+            limits_loops: false,
             has_derivatives: true,
             out: String::new(),
             indent: 0,
@@ -123,6 +126,7 @@ impl<'p> Writer<'p> {
         let is_reached = facts.in_legacy || facts.in_modern;
         let by_default = self.program.entries.first().map_or(self.program.buffers.is_empty(), |entry| entry.is_legacy);
         self.is_legacy = if is_reached { facts.in_legacy } else { by_default };
+        self.limits_loops = facts.in_legacy && !facts.in_modern;
         self.has_derivatives = facts.in_pixel_shader || !is_reached;
     }
 

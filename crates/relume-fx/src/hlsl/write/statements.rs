@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use super::{MAX_OUTPUT, Writer};
-use crate::hlsl::ir::{Block, Expr, Loop, Statement, StatementKind, VariableId};
+use crate::hlsl::ir::{Block, Expr, LEGACY_ROUNDS, Loop, Rounds, Statement, StatementKind, VariableId};
 use crate::syntax::Scalar;
 
 impl Writer<'_> {
@@ -88,12 +88,14 @@ impl Writer<'_> {
         if !fits_heading {
             self.statement(&parts.start);
         }
-        let limit = parts.most_rounds.map(|most| (self.names.made_up_local("rounds"), most));
-        limit.iter().for_each(|(rounds, _)| self.line(format!("var {rounds} = 0;")));
+        let (condition, legacy_rounds) = match &parts.rounds {
+            Rounds::Counted(limited) if self.limits_loops => (Some(limited), None),
+            Rounds::Unknown if self.limits_loops => (parts.condition.as_ref(), Some(LEGACY_ROUNDS)),
+            _ => (parts.condition.as_ref(), None),
+        };
+        let count_round = self.round_counter(parts.most_rounds, legacy_rounds);
         let body = |writer: &mut Self| {
-            if let Some((rounds, most)) = &limit {
-                writer.line(format!("if {rounds} == {most} {{ break; }} // [unroll({most})]\n{rounds}++;"));
-            }
+            writer.line(&count_round);
             writer.block(&parts.body);
         };
         self.scoped(|writer| {
@@ -102,8 +104,7 @@ impl Writer<'_> {
                     writer.statement(&parts.start)
                 }
             });
-            let (condition, before) =
-                writer.capture(|writer| parts.condition.as_ref().map(|condition| writer.expr(condition)));
+            let (condition, before) = writer.capture(|writer| condition.map(|condition| writer.expr(condition)));
             let ((), step) = writer
                 .capture(|writer| writer.scoped(|writer| parts.step.iter().for_each(|step| writer.effects(step))));
             match (one_statement(&start), one_statement(&step), &condition) {
@@ -122,6 +123,18 @@ impl Writer<'_> {
         });
     }
 
+    /// Declares a count of rounds if a loop has a limit, and gives the lines that start its body.
+    fn round_counter(&mut self, unrolled: Option<u32>, legacy: Option<u32>) -> String {
+        let (most, why) = match (unrolled, legacy) {
+            (Some(most), _) => (most, format!("[unroll({most})]")),
+            (None, Some(most)) => (most, "Direct3D 9's limit".to_owned()),
+            (None, None) => return String::new(),
+        };
+        let rounds = self.names.made_up_local("rounds");
+        self.line(format!("var {rounds} = 0;"));
+        format!("if {rounds} == {most} {{ break; }} // {why}\n{rounds}++;")
+    }
+
     /// A loop whose condition or step takes statements of its own.
     fn general_loop(&mut self, before: &str, condition: Option<Value>, body: impl FnOnce(&mut Self), step: &str) {
         self.braces("loop", |writer| {
@@ -137,7 +150,11 @@ impl Writer<'_> {
     }
 
     fn do_while(&mut self, body: &Block, condition: &Expr) {
+        // The first round comes before the `rep`. `do { ... } while (false)` has no other.
+        let is_limited = self.limits_loops && !condition.is_always(|holds| holds == 0.0);
+        let count_round = self.round_counter(None, is_limited.then_some(LEGACY_ROUNDS + 1));
         self.braces("loop", |writer| {
+            writer.line(count_round);
             writer.block(body);
             writer.braces("continuing", |writer| {
                 let condition = writer.expr(condition);
