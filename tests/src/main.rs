@@ -33,7 +33,7 @@ struct Arguments {
 fn play(arguments: Arguments) -> Result<usize, Error> {
     let Arguments { backend, tier, adapter, no_merging, out, paths } = arguments;
     let device = DeviceDesc { backend, tier, adapter, merging: !no_merging, ..DeviceDesc::default() };
-    let options = Options { device, corpus: std::env::var_os("CORPUS").map(PathBuf::from), out };
+    let options = Options { device, corpus: std::env::var_os("CORPUS").map(PathBuf::from), out, ..Options::default() };
     let cases = find_cases(&paths)?;
     let failed = run(&cases, &options, |failure| println!("{failure}"))?;
     println!("{} passed, {failed} failed", cases.len() - failed);

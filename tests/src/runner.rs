@@ -17,7 +17,7 @@ use crate::{Error, Result};
 const MAX_THREADS: usize = 8;
 
 /// How cases are played.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Options {
     /// The backend, adapter and tier. A case decides the size and the formats.
     pub device: DeviceDesc,
@@ -25,6 +25,14 @@ pub struct Options {
     pub corpus: Option<PathBuf>,
     /// The folder for the pictures of failed cases.
     pub out: PathBuf,
+    /// Makes a device from its description.
+    pub open: fn(&DeviceDesc) -> relume::Result<Device>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { device: DeviceDesc::default(), corpus: None, out: "target/conformance".into(), open: Device::new }
+    }
 }
 
 /// A case that did not pass.
@@ -82,7 +90,7 @@ pub fn run(cases: &[PathBuf], options: &Options, report: impl Fn(Failure) + Sync
         }
     };
     let threads = std::thread::available_parallelism()?.get().min(MAX_THREADS).min(cases.len());
-    let devices = (0..threads).map(|_| Device::new(&describe([1, 1], options))).collect::<Result<Vec<_>, _>>()?;
+    let devices = (0..threads).map(|_| (options.open)(&describe([1, 1], options))).collect::<Result<Vec<_>, _>>()?;
     std::thread::scope(|scope| {
         for device in devices {
             scope.spawn(|| work(device));
@@ -101,7 +109,7 @@ fn check(path: &Path, device: &mut Option<Device>, options: &Options) -> Result<
     // A reset brings back the default state, and is far quicker than a new device.
     let device = match device {
         Some(device) => device.reset(&desc).map(|()| device)?,
-        None => device.insert(Device::new(&desc)?),
+        None => device.insert((options.open)(&desc)?),
     };
     let paths = Paths { folder: path.parent().unwrap_or(path), corpus: options.corpus.as_deref() };
     let pixels = Player::play(device, paths, &case.calls)?;

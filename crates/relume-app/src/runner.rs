@@ -45,7 +45,15 @@ pub struct Runner<A> {
 impl<A: Application> Runner<A> {
     /// Makes a device, and an application on it.
     pub fn new(desc: DeviceDesc, create: impl FnOnce(&mut Device) -> Result<A>) -> Result<Self> {
-        let mut device = Device::new(&desc)?;
+        Self::on(Device::new(&desc)?, create)
+    }
+
+    /// As [`Self::new`], on a device that has been made already.
+    ///
+    /// # Errors
+    /// Those of the application.
+    pub fn on(mut device: Device, create: impl FnOnce(&mut Device) -> Result<A>) -> Result<Self> {
+        let desc = device.desc().clone();
         let mut application = create(&mut device)?;
         application.check_device_caps(&device.caps())?;
         application.on_reset_device(&mut device)?;

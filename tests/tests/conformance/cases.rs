@@ -1,43 +1,49 @@
 //! Every case, on each backend and each tier that its adapter has.
 
-use std::path::Path;
+use std::process::Command;
 
 use relume::{Backend, Device, DeviceDesc, Tier};
-use relume_conformance::{Options, find_cases, run};
 
-fn play_all(backend: Backend) {
-    let cases = find_cases(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("cases")]).unwrap();
-    let desc = DeviceDesc { backend: Some(backend), ..DeviceDesc::headless(1, 1) };
-    let best = Device::new(&desc).unwrap().tier();
-    let mut failed = 0;
-    for &tier in Tier::ALL.iter().filter(|&&tier| tier <= best) {
-        let out = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{backend}-{tier}"));
-        let options = Options { device: DeviceDesc { tier: Some(tier), ..desc.clone() }, corpus: None, out };
-        failed += run(&cases, &options, |failure| println!("{tier}: {failure}")).unwrap();
+use crate::writers::{self, Language};
+use crate::{BACKENDS, failed_pictures, in_package};
+
+/// Cases whose pictures contradict Microsoft's documentation, as `docs/conformance.md` explains. Each must fail.
+const EXPECTED_FAILURES: [&str; 1] = ["stages-1-035.json"];
+
+/// Plays the cases with the runner's program, and gives the WGSL that it logged.
+fn play_all(backend: Backend, tier: Tier) -> Vec<String> {
+    let output = Command::new(env!("CARGO_BIN_EXE_relume-conformance"))
+        .args(["--backend", &backend.to_string(), "--tier", &tier.to_string(), "--out"])
+        .args([failed_pictures(&format!("{backend}-{tier}")), in_package("cases")])
+        .env("RUST_LOG", format!("{}=trace", writers::LOG_TARGET))
+        // Otherwise Mesa spends half of the time optimising shaders that draw a few pixels each.
+        .env("GALLIVM_PERF", "nopt")
+        .output()
+        .unwrap();
+    let [report, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let header = format!("[TRACE {}]", writers::LOG_TARGET);
+    let mut records = log.split(&header);
+    let context = format!("{backend} with the {tier} tier:\n{report}{}", records.next().unwrap_or_default());
+    assert!(report.ends_with(&format!(" passed, {} failed\n", EXPECTED_FAILURES.len())), "{context}");
+    for name in EXPECTED_FAILURES {
+        let differs = |line: &str| line.contains(name) && line.contains("pixels are off");
+        assert!(report.lines().any(differs), "{name} was expected to differ on {context}");
     }
-    assert_eq!(failed, 0);
+    records.map(str::to_owned).collect()
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn every_case_passes_on_vulkan() {
-    play_all(Backend::Vulkan);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn every_case_passes_on_opengl() {
-    play_all(Backend::Gl);
-}
-
-#[test]
-#[cfg(windows)]
-fn every_case_passes_on_dx12() {
-    play_all(Backend::Dx12);
-}
-
-#[test]
-#[cfg(target_os = "macos")]
-fn every_case_passes_on_metal() {
-    play_all(Backend::Metal);
+fn every_case_passes_on_every_backend_and_tier() {
+    for &backend in BACKENDS {
+        let best = Device::new(&DeviceDesc { backend: Some(backend), ..DeviceDesc::headless(1, 1) }).unwrap().tier();
+        for &tier in Tier::ALL.iter().filter(|&&tier| tier <= best) {
+            let shaders = play_all(backend, tier);
+            // The run itself put them through the writers of SPIR-V and of the driver's own GLSL.
+            match backend {
+                Backend::Gl if tier == Tier::Uniform => writers::write_all(shaders, Language::Glsl330),
+                Backend::Vulkan if tier == best => writers::write_all(shaders, Language::MslAndHlsl),
+                _ => {}
+            }
+        }
+    }
 }
