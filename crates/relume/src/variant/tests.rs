@@ -21,10 +21,13 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 
 fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32) -> SamplingKey {
     let shadow_map = model < 4 && (sampling.dimension, sampling.kind) == (Dimension::D2, TextureKind::Float);
+    let is_drawable =
+        sampling.kind == TextureKind::Float && sampling.dimension != Dimension::D3 && !sampling.multisampled;
     let source = match rng.u8(..6) {
         0 => Source::Missing,
         1 => Source::Unfilterable,
         2 if shadow_map => Source::ComparedDepth,
+        3 if is_drawable => Source::FloatBits(pick(rng, &[1, 2, 4])),
         _ if sampling.kind == TextureKind::Depth && !sampling.comparison => Source::Unfilterable,
         _ => Source::Declared,
     };
