@@ -8,6 +8,7 @@ use crate::Result;
 /// The font's height and the margin, in logical pixels.
 const HEIGHT: f32 = 16.0;
 const MARGIN: f32 = 6.0;
+const OUTLINE: Color = Color::rgba(0, 0, 0, 190);
 
 /// Text to draw over a frame, and how many pixels a logical one has.
 pub(crate) type Caption<'a> = Option<(&'a str, f32)>;
@@ -36,11 +37,11 @@ impl Overlay {
         let (mut screen, back_buffer) = (RenderToSurface::new(None), device.back_buffer());
         screen.begin_scene(device, &back_buffer)?;
         self.sprite.begin(device, SpriteFlags::ALPHA_BLEND)?;
-        // A shadow keeps the text readable on any background.
-        for (offset, color) in [(MARGIN + 1.0, Color::BLACK), (MARGIN, Color::WHITE)] {
-            let offset = (offset * scale).round() as i32;
-            let page = Rect::of_size(back_buffer.size());
-            let rect = Rect::new(offset, offset, page.right + offset - 2 * MARGIN as i32, page.bottom);
+        let (page, margin, rim) = (Rect::of_size(back_buffer.size()), (MARGIN * scale) as i32, scale.round() as i32);
+        // A dark outline keeps the text readable on any background.
+        let outline = [(-rim, 0), (rim, 0), (0, -rim), (0, rim), (rim, rim)].map(|offset| (offset, OUTLINE));
+        for ((x, y), color) in outline.into_iter().chain([((0, 0), Color::WHITE)]) {
+            let rect = Rect::new(margin + x, margin + y, page.right - margin + x, page.bottom);
             font.draw_text_with(device, &mut self.sprite, text, rect, TextFormat::WORD_BREAK, color)?;
         }
         self.glyphs = self.sprite.waiting() as u64;

@@ -60,8 +60,12 @@ struct Header {
 }
 
 pub(crate) fn read(file: &[u8]) -> Result<Image> {
-    let header = Header::read(file)?;
+    let mut header = Header::read(file)?;
     let mut data = &file[header.data_start..];
+    // Some writers count a cube's faces where the header wants the number of cubes.
+    if (header.kind, header.size[2]) == (ImageKind::Cube, 36) && header.fit(data.len()).is_err() {
+        (header.size[2], header.layers) = (6, vec![true; 6]);
+    }
     let (level_count, row_alignment) =
         header.fit(data.len()).map_err(|message| Error::malformed(file.len(), message))?;
     let format = header.storage.format();

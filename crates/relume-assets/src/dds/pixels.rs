@@ -82,7 +82,9 @@ impl PixelFormat {
 
     pub fn from_words(words: &[u32]) -> Self {
         let masks = [words[4], words[5], words[6], words[7]];
-        Self { flags: words[1], code: words[2].to_le_bytes(), bits: words[3], masks }
+        // Some writers give a code and leave all the flags out.
+        let flags = if words[1] == 0 && words[3] == 0 { FOUR_CC } else { words[1] };
+        Self { flags, code: words[2].to_le_bytes(), bits: words[3], masks }
     }
 
     pub fn to_words(self) -> [u32; 8] {
@@ -226,6 +228,7 @@ impl Storage {
             (68, _) => (RGBG, "R8G8_B8G8_UNORM"),
             (69, _) => (GRGB, "G8R8_G8B8_UNORM"),
             (107, _) => (YUY2, "YUY2"),
+            (191, _) => (Self::Masks { bytes: 2, masks: [0xF000, 0xF00, 0xF0, 0xF] }, "A4B4G4R4_UNORM"),
             _ => return Err(ErrorKind::Unsupported(format!("DXGI_FORMAT {code}"))),
         };
         Ok((storage, format!("DXGI_{name}")))

@@ -55,6 +55,7 @@ fn legacy_headers_give_their_texels() {
         ("A8P8", &[PALETTE | ALPHA, 0, 16], &[&palette[..], &[1, 99]].concat(), [10, 20, 30, 99]),
         ("YUY2", &[FOUR_CC, code(b"YUY2")], &[235, 128, 16, 128], [255, 255, 255, 255]),
         ("DXT1", &[FOUR_CC, code(b"DXT1")], &[0, 0xF8, 0, 0, 0, 0, 0, 0], [255, 0, 0, 255]),
+        ("DXT1", &[0, code(b"DXT1")], &[0, 0xF8, 0, 0, 0, 0, 0, 0], [255, 0, 0, 255]),
     ];
     for (name, format, data, expected) in cases {
         let image =
@@ -92,6 +93,15 @@ fn padded_rows_and_overstated_chains_are_understood() {
     assert_eq!(luminance([3, 2], &[], &[1, 2, 3, 0, 4, 5, 6, 0]).levels(), [[1, 2, 3, 4, 5, 6]]);
     assert_eq!(luminance([2, 2], &[(MIP_COUNT, 9)], &[1; 5]).levels().len(), 2);
     assert_eq!(luminance([4, 1], &[(MIP_COUNT, 3)], &[1; 6]).levels().len(), 2);
+}
+
+#[test]
+fn a_cube_may_give_its_six_faces_as_its_array_size() {
+    // DXGI_FORMAT_A4B4G4R4_UNORM, two dimensions, a cube, the array size and no flags; then a texel for each face.
+    let rest: Vec<u8> =
+        [191_u32, 3, 4, 6, 0].into_iter().flat_map(u32::to_le_bytes).chain([0x0F, 0xF0].repeat(6)).collect();
+    let cube = Image::from_bytes(&dds([1, 1], &[FOUR_CC, code(b"DX10")], &[], &rest)).unwrap();
+    assert_eq!((cube.kind(), cube.texels(0).unwrap()), (ImageKind::Cube, vec![[1.0, 0.0, 0.0, 1.0]; 6]));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use relume::fx::effect::{Description, Pass, Program, ShaderKind, Technique};
 use relume::fx::shader::Type;
 use relume::glam::{Mat4, UVec2};
-use relume::{Device, Effect, EffectSource, Sampler, Texture};
+use relume::{Device, Effect, EffectSource, Factory, Sampler, Texture};
 use relume_app::{Frame, Result};
 
 use super::parameters::{Bindings, Scene};
@@ -26,8 +26,8 @@ pub struct EffectView {
 }
 
 impl EffectView {
-    pub fn load(device: &Device, args: &Args) -> Result<Self> {
-        let mut effect = Effect::load(device, EffectSource::File(&args.file), &args.effect.options())?;
+    pub fn load(factory: &Factory, args: &Args) -> Result<Self> {
+        let mut effect = Effect::load(factory, EffectSource::File(&args.file), &args.effect.options())?;
         let techniques: Vec<usize> = effect.valid_techniques().map(|(index, _)| index).collect();
         // Says why a technique cannot be shown, if it was asked for or there is no other.
         let wanted = |technique: &&Technique| techniques.is_empty() || args.technique.as_ref() == Some(&technique.name);
@@ -38,9 +38,9 @@ impl EffectView {
             return Err(format!("{} has no technique to show", args.file.display()).into());
         }
         Ok(Self {
-            texture_files: load_named_textures(device, &mut effect, args.file.parent().unwrap_or(Path::new("")))?,
+            texture_files: load_named_textures(factory, &mut effect, args.file.parent().unwrap_or(Path::new("")))?,
             bindings: Bindings::new(&mut effect)?,
-            patterns: Patterns::new(device)?,
+            patterns: Patterns::new(factory)?,
             effect,
             techniques,
             first_shape: args.shape,
@@ -150,7 +150,7 @@ fn fills_the_screen(description: &Description, technique: &Technique) -> bool {
 }
 
 /// Sets the textures that `ResourceName` annotations name, and returns their files.
-fn load_named_textures(device: &Device, effect: &mut Effect, folder: &Path) -> Result<Vec<PathBuf>> {
+fn load_named_textures(factory: &Factory, effect: &mut Effect, folder: &Path) -> Result<Vec<PathBuf>> {
     let parameters = effect.description().parameters().iter();
     let named = parameters.filter_map(|parameter| {
         let name = parameter.annotation("ResourceName")?.as_str().filter(|name| !name.is_empty())?;
@@ -162,7 +162,7 @@ fn load_named_textures(device: &Device, effect: &mut Effect, folder: &Path) -> R
             log::warn!("there is no `{name}` beside the effect, so a test pattern stands in");
             continue;
         };
-        match relume_kit::texture_from_file(device, &file) {
+        match relume_kit::texture_from_file(factory, &file) {
             Ok(texture) => effect.set_texture(parameter, &texture),
             Err(error) => log::warn!("{error}; a test pattern stands in"),
         }

@@ -11,7 +11,7 @@ mod watch;
 use std::path::PathBuf;
 
 use relume::glam::Mat4;
-use relume::{Color, Device, Filter, Rect, RenderState, SamplerState, Transform};
+use relume::{Color, Device, Factory, Filter, Rect, RenderState, SamplerState, Transform};
 use relume_app::{Application, Frame, Key, Lens, Options, OrbitCamera, Result, WrongCall};
 use relume_assets::FileFormat;
 use relume_kit::{Font, FontDesc, FontFace, TextFormat};
@@ -89,13 +89,13 @@ trait Subject {
     fn draw(&mut self, device: &mut Device, frame: &Frame, controls: &Controls) -> Result;
 }
 
-fn load(device: &Device, args: &Args) -> Result<Box<dyn Subject>> {
+fn load(factory: &Factory, args: &Args) -> Result<Box<dyn Subject>> {
     Ok(if args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("x")) {
-        Box::new(model::ModelView::load(device, &args.file)?)
+        Box::new(model::ModelView::load(factory, &args.file)?)
     } else if FileFormat::from_path(&args.file).is_some() {
-        Box::new(texture::TextureView::load(device, &args.file)?)
+        Box::new(texture::TextureView::load(factory, &args.file)?)
     } else {
-        Box::new(effect::EffectView::load(device, args)?)
+        Box::new(effect::EffectView::load(factory, args)?)
     })
 }
 
@@ -124,14 +124,14 @@ struct Viewer<'a> {
 }
 
 impl<'a> Viewer<'a> {
-    fn new(device: &Device, args: &'a Args) -> Result<Self> {
-        let subject = load(device, args)?;
+    fn new(factory: &Factory, args: &'a Args) -> Result<Self> {
+        let subject = load(factory, args)?;
         let choice = args.first_choice(&*subject)?;
         let lens = Lens { near: 0.5, far: 1000.0, ..Lens::default() };
         let camera = OrbitCamera { lens, angle: 4.2, ..OrbitCamera::new(8.0, 3.0) };
         Ok(Self {
             watch: Watch::new(&args.file, subject.other_files()),
-            font: Font::new(device, &FontDesc { face: FontFace::Monospace, ..FontDesc::default() })?,
+            font: Font::new(factory, &FontDesc { face: FontFace::Monospace, ..FontDesc::default() })?,
             controls: Controls { camera, choice, mode: 0 },
             args,
             subject,
@@ -141,8 +141,8 @@ impl<'a> Viewer<'a> {
     }
 
     /// Takes the file as it is now if that loads, and otherwise keeps the last good version.
-    fn reload(&mut self, device: &Device) {
-        match load(device, self.args) {
+    fn reload(&mut self, factory: &Factory) {
+        match load(factory, self.args) {
             Ok(subject) => {
                 let chosen = self.subject.choices().1.into_iter().nth(self.controls.choice);
                 let names = subject.choices().1;
@@ -204,5 +204,49 @@ impl Application for Viewer<'_> {
         let chosen = names.get(self.controls.choice);
         let step = chosen.map(|name| format!("T: {what} ({name}, of {})    ", names.len())).unwrap_or_default();
         format!("{step}M: {}", self.subject.mode_help())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use relume::DeviceDesc;
+    use relume_app::Runner;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct CommandLine {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    #[test]
+    fn a_reload_keeps_the_technique_and_the_last_good_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("paint.fx");
+        let save = |color: &str, first: &str| {
+            let shader = format!("float4 paint() : COLOR {{ return float4({color}, 1); }}");
+            std::fs::write(
+                &file,
+                shader + first + "technique Paint { pass { PixelShader = compile ps_2_0 paint(); } }",
+            )
+            .unwrap();
+        };
+        save("1, 0, 0", "");
+        let CommandLine { args } = CommandLine::parse_from(["view".as_ref(), file.as_os_str()]);
+        let mut runner = Runner::new(DeviceDesc::headless(64, 64), |device| Viewer::new(device, &args)).unwrap();
+        let mut reload = || {
+            let factory = runner.device().factory().clone();
+            runner.application().reload(&factory);
+            runner.frame(0.0, 0.0).unwrap();
+            (runner.picture().unwrap().pixel(32, 8), runner.application().shown_error.clone())
+        };
+        assert_eq!(reload(), ([255, 0, 0], None));
+
+        save("0, 1, oops", "");
+        assert!(matches!(reload(), ([255, 0, 0], Some(error)) if error.contains("`oops`")));
+        save("0, 1, 0", "technique Empty { pass {} }");
+        assert_eq!(reload(), ([0, 255, 0], None));
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use relume::glam::{Mat4, Vec3, Vec4, vec3};
-use relume::{Color, Compare, Device, Fill, Light, LightType, RenderState};
+use relume::{Color, Compare, Device, Factory, Fill, Light, LightType, RenderState};
 use relume_app::{Frame, Result};
 use relume_assets::{find_file, x};
 use relume_kit::animation::{ModelOptions, Pose, Track};
@@ -23,13 +23,13 @@ pub struct ModelView {
 }
 
 impl ModelView {
-    pub fn load(device: &Device, path: &Path) -> Result<Self> {
+    pub fn load(factory: &Factory, path: &Path) -> Result<Self> {
         let (scene, folder) = (x::Scene::from_file(path)?, path.parent().unwrap_or(Path::new("")));
         if scene.meshes.iter().all(|mesh| mesh.triangles.is_empty()) {
             return Err(format!("{} has no triangles to show", path.display()).into());
         }
         let model =
-            Model::from_scene(device, &scene, &ModelOptions { texture_folder: Some(folder), ..Default::default() })?;
+            Model::from_scene(factory, &scene, &ModelOptions { texture_folder: Some(folder), ..Default::default() })?;
         let materials = scene.meshes.iter().flat_map(|mesh| &mesh.materials);
         let names: std::collections::BTreeSet<_> = materials.filter_map(|material| material.texture.as_ref()).collect();
         Ok(Self {
@@ -57,7 +57,7 @@ impl ModelView {
             boxes.extend(self.model.bounding_box(&pose)?);
         }
         let bounds = boxes.into_iter().reduce(|all, next| all.union(next)).ok_or("the mesh has no triangles")?;
-        let scale = 2.2 * RADIUS / bounds.min.distance(bounds.max).max(f32::MIN_POSITIVE);
+        let scale = 2.1 * RADIUS / bounds.min.distance(bounds.max).max(f32::MIN_POSITIVE);
         Ok(*self.fits[set].insert(Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-bounds.center())))
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use relume::fx::shader::{Dimension, Sampling, TextureKind as Texels};
 use relume::glam::{UVec3, Vec3, vec3};
-use relume::{Color, Device, Format, Mips, Texture, TextureDesc, TextureKind, bytemuck};
+use relume::{Color, Factory, Format, Mips, Texture, TextureDesc, TextureKind, bytemuck};
 
 pub struct Patterns {
     pub flat: Texture,
@@ -15,13 +15,13 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    pub fn new(device: &Device) -> relume::Result<Self> {
+    pub fn new(factory: &Factory) -> relume::Result<Self> {
         Ok(Self {
-            flat: paint(device, TextureKind::D2, 256, checks)?,
-            normals: paint(device, TextureKind::D2, 128, dimples)?,
-            array: paint(device, TextureKind::Array(4), 64, checks)?,
-            cube: paint(device, TextureKind::Cube, 64, checks)?,
-            volume: paint(device, TextureKind::Volume(16), 16, checks)?,
+            flat: paint(factory, TextureKind::D2, 256, checks)?,
+            normals: paint(factory, TextureKind::D2, 128, dimples)?,
+            array: paint(factory, TextureKind::Array(4), 64, checks)?,
+            cube: paint(factory, TextureKind::Cube, 64, checks)?,
+            volume: paint(factory, TextureKind::Volume(16), 16, checks)?,
         })
     }
 
@@ -52,7 +52,7 @@ fn dimples(at: Vec3) -> Vec3 {
     0.5 + 0.5 * vec3(0.35 * wave.x.sin(), 0.35 * wave.y.sin(), 1.0).normalize()
 }
 
-fn paint(device: &Device, kind: TextureKind, side: u32, color: fn(Vec3) -> Vec3) -> relume::Result<Texture> {
+fn paint(factory: &Factory, kind: TextureKind, side: u32, color: fn(Vec3) -> Vec3) -> relume::Result<Texture> {
     let size = UVec3::new(side, side, kind.layers() * kind.depth());
     let place =
         |index: u32| UVec3::new(index % side, index / side % side, index / (side * side)).as_vec3() / size.as_vec3();
@@ -66,5 +66,5 @@ fn paint(device: &Device, kind: TextureKind, side: u32, color: fn(Vec3) -> Vec3)
         mips,
         ..Default::default()
     };
-    device.create_texture_with_data(&desc, bytemuck::cast_slice(&texels))
+    factory.create_texture_with_data(&desc, bytemuck::cast_slice(&texels))
 }

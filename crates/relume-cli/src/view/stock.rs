@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use relume::glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3};
 use relume::{
-    DeclType, DeclUsage, Device, IndexBuffer, Pool, Primitive, VertexBuffer, VertexDeclaration, VertexElement,
+    DeclType, DeclUsage, Device, Factory, IndexBuffer, Pool, Primitive, VertexBuffer, VertexDeclaration, VertexElement,
 };
 use relume_app::Result;
 use relume_kit::{MeshData, shapes};
@@ -42,7 +42,7 @@ pub struct Stock {
 }
 
 impl Stock {
-    pub fn new(device: &Device, shape: Shape) -> Result<Self> {
+    pub fn new(factory: &Factory, shape: Shape) -> Result<Self> {
         let mut mesh = shape.mesh()?;
         mesh.compute_tangents(0)?;
         let usages =
@@ -57,10 +57,10 @@ impl Stock {
         });
         Ok(Self {
             declaration: VertexDeclaration::new(elements.collect::<Vec<_>>())?,
-            vertices: device.create_vertex_buffer(&vertices, Pool::Managed)?,
+            vertices: factory.create_vertex_buffer(&vertices, Pool::Managed)?,
             vertex_count: mesh.vertex_count(),
-            indices: device.create_index_buffer(mesh.indices(), Pool::Managed)?,
-            with_adjacency: device.create_index_buffer(&mesh.indices_with_adjacency(1e-4), Pool::Managed)?,
+            indices: factory.create_index_buffer(mesh.indices(), Pool::Managed)?,
+            with_adjacency: factory.create_index_buffer(&mesh.indices_with_adjacency(1e-4), Pool::Managed)?,
             triangles: mesh.triangle_count(),
         })
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use relume::glam::{Mat4, UVec2, Vec2, uvec2, vec2};
-use relume::{Color, Device, Filter, Format, Rect, SamplerState, Texture, TextureDesc, bytemuck};
+use relume::{Color, Device, Factory, Filter, Format, Rect, SamplerState, Texture, TextureDesc, bytemuck};
 use relume_app::{Frame, Result};
 use relume_assets::{Image, ImageKind};
 use relume_kit::{Sprite, SpriteDesc, SpriteFlags};
@@ -28,14 +28,14 @@ pub struct TextureView {
 }
 
 impl TextureView {
-    pub fn load(device: &Device, path: &Path) -> Result<Self> {
+    pub fn load(factory: &Factory, path: &Path) -> Result<Self> {
         let image = Image::from_file(path)?;
-        let levels = (0..image.levels().len() as u32).map(|level| pictures(device, &image, level));
+        let levels = (0..image.levels().len() as u32).map(|level| pictures(factory, &image, level));
         let is_cube = image.kind() == ImageKind::Cube && image.size()[2] == 6;
         let greys: Vec<u8> =
             (0..CHECKS * CHECKS).map(|at| if (at + at / CHECKS) % 2 == 0 { 90 } else { 120 }).collect();
         let desc = TextureDesc { size: [CHECKS; 2], format: Format::L8, ..Default::default() };
-        let checks = device.create_texture_with_data(&desc, &greys)?;
+        let checks = factory.create_texture_with_data(&desc, &greys)?;
         Ok(Self { levels: levels.collect::<Result<_>>()?, is_cube, checks, sprite: Sprite::new() })
     }
 
@@ -111,7 +111,7 @@ impl Subject for TextureView {
 }
 
 /// A level's pictures in eight bits. Signed values are shown with zero as grey.
-fn pictures(device: &Device, image: &Image, level: u32) -> Result<Vec<Texture>> {
+fn pictures(factory: &Factory, image: &Image, level: u32) -> Result<Vec<Texture>> {
     let ([width, height, _], format) = (image.level_size(level), image.format());
     let signed = format.is_signed() && !format.is_float();
     let color = |texel: &[f32; 4]| {
@@ -125,6 +125,6 @@ fn pictures(device: &Device, image: &Image, level: u32) -> Result<Vec<Texture>> 
         mips: relume::Mips::Generated,
         ..Default::default()
     };
-    let upload = |picture: &[Color]| Ok(device.create_texture_with_data(&desc, bytemuck::cast_slice(picture))?);
+    let upload = |picture: &[Color]| Ok(factory.create_texture_with_data(&desc, bytemuck::cast_slice(picture))?);
     texels.chunks((width * height) as usize).map(upload).collect()
 }

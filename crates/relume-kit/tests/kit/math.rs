@@ -60,3 +60,29 @@ fn squad_follows_an_even_turn() {
     let keys = [0.0, 0.5, 1.0, 1.5].map(Quat::from_rotation_y);
     assert!(squad(squad_setup(keys), 0.25).abs_diff_eq(Quat::from_rotation_y(0.625), 1e-4));
 }
+
+/// The matrices are those that D3DX's documentation prints, row by row.
+#[test]
+fn the_manual_s_table_gives_d3dx_s_matrices() {
+    use glam::camera::lh::{proj::directx, view};
+
+    let is =
+        |ours: Mat4, rows: [[f32; 4]; 4]| assert!(ours.abs_diff_eq(Mat4::from_cols_array_2d(&rows), 1e-5), "{ours}");
+    let (height, depth) = (1.0 / 0.4_f32.tan(), 100.0 / 98.0);
+    is(
+        directx::perspective(0.8, 2.0, 2.0, 100.0),
+        [[height / 2.0, 0.0, 0.0, 0.0], [0.0, height, 0.0, 0.0], [0.0, 0.0, depth, 1.0], [0.0, 0.0, -2.0 * depth, 0.0]],
+    );
+    is(
+        directx::orthographic(0.0, 4.0, 0.0, 2.0, 1.0, 11.0),
+        [[0.5, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.1, 0.0], [-1.0, -1.0, -0.1, 1.0]],
+    );
+    let looking_along_x = [[0.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [-1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 5.0, 1.0]];
+    is(view::look_at_mat4(Vec3::NEG_X * 5.0, Vec3::ZERO, Vec3::Y), looking_along_x);
+    let quarter_turn = [[0.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0]];
+    is(Mat4::from_rotation_y(std::f32::consts::FRAC_PI_2), quarter_turn);
+
+    // D3DX rolls first, then pitches, then yaws.
+    let turns = Mat4::from_rotation_y(0.3) * Mat4::from_rotation_x(0.5) * Mat4::from_rotation_z(0.7);
+    is(Mat4::from_euler(glam::EulerRot::YXZ, 0.3, 0.5, 0.7), turns.to_cols_array_2d());
+}
