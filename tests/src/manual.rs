@@ -15,6 +15,7 @@ pages! {
     effects = "docs/effects.md",
     kit = "docs/kit.md",
     lost_devices = "docs/lost-devices.md",
+    porting_direct3d10 = "docs/porting-direct3d10.md",
     testing = "docs/testing.md",
     text_and_sprites = "docs/text-and-sprites.md",
     tutorial = "docs/tutorial.md",
