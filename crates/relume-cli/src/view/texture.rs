@@ -33,7 +33,7 @@ impl TextureView {
         let levels = (0..image.levels().len() as u32).map(|level| pictures(factory, &image, level));
         let is_cube = image.kind() == ImageKind::Cube && image.size()[2] == 6;
         let greys: Vec<u8> =
-            (0..CHECKS * CHECKS).map(|at| if (at + at / CHECKS) % 2 == 0 { 90 } else { 120 }).collect();
+            (0..CHECKS * CHECKS).map(|at| if (at + at / CHECKS).is_multiple_of(2) { 90 } else { 120 }).collect();
         let desc = TextureDesc { size: [CHECKS; 2], format: Format::L8, ..Default::default() };
         let checks = factory.create_texture_with_data(&desc, &greys)?;
         Ok(Self { levels: levels.collect::<Result<_>>()?, is_cube, checks, sprite: Sprite::new() })

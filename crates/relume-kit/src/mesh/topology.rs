@@ -81,7 +81,7 @@ impl MeshData {
 
     fn representatives(&self, epsilon: f32, agree: impl Fn(usize, usize) -> bool) -> Vec<u32> {
         // With cells at least twice `epsilon` wide, the neighbours of a point lie in at most eight of them.
-        let epsilon = epsilon.max(0.0).min(f32::MAX);
+        let epsilon = if epsilon > 0.0 { epsilon.min(f32::MAX) } else { 0.0 };
         let extent =
             self.positions().filter(|position| position.is_finite()).fold(Vec3::ZERO, |far, p| far.max(p.abs()));
         let width = (2.0 * f64::from(epsilon)).max(f64::from(extent.max_element()) * 1e-9).max(f64::MIN_POSITIVE);
