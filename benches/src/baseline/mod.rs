@@ -46,7 +46,13 @@ impl Method {
     }
 
     fn suits(self, gpu: &Gpu, tier: Tier, workload: Workload, record_size: usize) -> bool {
+        // wgpu 31 gives every binding the same slot on NVIDIA's OpenGL 3.3, so only one of each kind works there.
+        let uniforms =
+            u32::from(matches!(workload, Workload::Fat | Workload::Fixed)) + u32::from(self == Self::Offsets);
+        let info = gpu.adapter.get_info();
+        let has_one_slot = info.backend == wgpu::Backend::Gl && info.driver_info.as_str() < "4.2";
         match self {
+            _ if has_one_slot && uniforms.max(workload.textures_per_draw()) > 1 => false,
             Self::Vertices => workload.draws_quads(),
             _ if workload.draws_quads() => false,
             Self::Offsets => true,

@@ -17,7 +17,7 @@ impl Device {
         if let Some(slot) = self.slot(sampler.into())
             && let Some(id) = self.id_to_bind(|all| &mut all.textures, texture.into().map(|texture| &texture.0))
         {
-            self.change(|| Change::Texture(slot, id));
+            self.change(move || Change::Texture(slot, id));
         }
     }
 
@@ -102,7 +102,7 @@ impl Device {
         if self.exists("stream", stream, MAX_STREAMS)
             && let Some(buffer) = self.id_to_bind(|all| &mut all.buffers, buffer.map(|buffer| &buffer.0))
         {
-            self.change(|| Change::Stream(stream as u8, Stream { buffer, offset, stride }));
+            self.change(move || Change::Stream(stream as u8, Stream { buffer, offset, stride }));
         }
     }
 
@@ -133,7 +133,7 @@ impl Device {
     #[inline(always)]
     pub fn set_indices<'a>(&mut self, buffer: impl Into<Option<&'a IndexBuffer>>) {
         if let Some(id) = self.id_to_bind(|all| &mut all.buffers, buffer.into().map(|buffer| &buffer.0)) {
-            self.change(|| Change::Indices(id));
+            self.change(move || Change::Indices(id));
         }
     }
 

@@ -135,12 +135,17 @@ impl Device {
         }
     }
 
-    /// As [`Self::apply`]. With a change of its own for each branch, the usual one need not build it in memory.
+    /// As [`Self::apply`]. Outside a recording, the change is never built in memory.
     #[inline(always)]
-    pub(crate) fn change(&mut self, change: impl Fn() -> Change) {
+    pub(crate) fn change(&mut self, change: impl FnOnce() -> Change) {
+        #[cold]
+        #[inline(never)]
+        fn add(recording: &mut state_block::Recording, change: impl FnOnce() -> Change) {
+            recording.add(change());
+        }
         match &mut self.recording {
             None => self.state.apply(&change()),
-            Some(recording) => recording.add(change()),
+            Some(recording) => add(recording, change),
         }
     }
 

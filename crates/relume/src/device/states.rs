@@ -12,7 +12,7 @@ impl Device {
     #[doc(alias = "SetRenderState")]
     #[inline(always)]
     pub fn set_render_state(&mut self, state: RenderState) {
-        self.change(|| Change::Render(state));
+        self.change(move || Change::Render(state));
     }
 
     /// A render state with its value.
@@ -31,7 +31,7 @@ impl Device {
     #[inline(always)]
     pub fn set_sampler_state(&mut self, sampler: impl Into<Sampler>, state: SamplerState) {
         if let Some(slot) = self.slot(sampler.into()) {
-            self.change(|| Change::Sampler(slot, state));
+            self.change(move || Change::Sampler(slot, state));
         }
     }
 
@@ -46,7 +46,7 @@ impl Device {
     #[inline(always)]
     pub fn set_texture_stage_state(&mut self, stage: u32, state: TextureStageState) {
         if self.exists("texture stage", stage, TEXTURE_STAGES) {
-            self.change(|| Change::Stage(stage as u8, state));
+            self.change(move || Change::Stage(stage as u8, state));
         }
     }
 
@@ -62,7 +62,7 @@ impl Device {
     pub fn set_transform(&mut self, transform: Transform, matrix: Mat4) {
         if !matches!(transform, Transform::Texture(stage) if !self.exists("texture stage", stage.into(), TEXTURE_STAGES))
         {
-            self.change(|| Change::Transform(transform, matrix));
+            self.change(move || Change::Transform(transform, matrix));
         }
     }
 

@@ -267,7 +267,7 @@ impl TextureSlot {
     #[inline(always)]
     fn bind(self, values: &mut Values, device: &mut Device) {
         match values.textures.id(self.object as usize, device) {
-            Ok(id) => device.change(|| Change::Texture(self.slot, id)),
+            Ok(id) => device.change(move || Change::Texture(self.slot, id)),
             Err(error) => device.defer(error),
         }
     }

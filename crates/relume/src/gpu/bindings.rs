@@ -106,6 +106,16 @@ struct TextureLayout {
     pipelines: [Option<wgpu::PipelineLayout>; 2],
 }
 
+/// The layout that a variant's pipelines have.
+pub(crate) struct VariantLayout {
+    pub(super) pipeline: wgpu::PipelineLayout,
+    /// The number of its layout for the group of textures.
+    pub(crate) group: u32,
+    /// The bindings in that group which are textures.
+    #[cfg_attr(not(all(unix, not(target_vendor = "apple"))), expect(dead_code))]
+    pub(super) textures: Vec<u32>,
+}
+
 /// The number of a layout, and what each sampling puts in it.
 pub(crate) type GroupKey = (u32, SmallVec<[TextureBinding; 4]>);
 
@@ -152,15 +162,11 @@ impl Bindings {
         self.page_layout.get_or_insert_with(|| create_layout(gpu, &[entry])).clone()
     }
 
-    /// The number of a layout for the group of textures, and the pipeline layout that has it. Pipelines that share
-    /// one keep their groups bound.
-    pub(crate) fn layout(
-        &mut self,
-        gpu: &Gpu,
-        entries: Vec<BindGroupLayoutEntry>,
-        paged: bool,
-    ) -> (u32, wgpu::PipelineLayout) {
+    /// Pipelines that share a layout keep their groups bound.
+    pub(crate) fn layout(&mut self, gpu: &Gpu, entries: Vec<BindGroupLayoutEntry>, paged: bool) -> VariantLayout {
         let page = paged.then(|| self.page_layout(gpu));
+        let textures = entries.iter().filter(|entry| matches!(entry.ty, BindingType::Texture { .. }));
+        let textures = textures.map(|entry| entry.binding).collect();
         let id = *self.layout_ids.entry(entries).or_insert_with_key(|entries| {
             self.layouts.push(TextureLayout { group: create_layout(gpu, entries), pipelines: [None, None] });
             self.layouts.len() as u32 - 1
@@ -172,7 +178,7 @@ impl Bindings {
             gpu.device
                 .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
         });
-        (id, pipeline.clone())
+        VariantLayout { pipeline: pipeline.clone(), group: id, textures }
     }
 
     /// As [`Self::layout`], for a draw with a geometry stage, which has the group of its job in the place after the page.
@@ -181,15 +187,12 @@ impl Bindings {
         gpu: &Gpu,
         entries: Vec<BindGroupLayoutEntry>,
         job: &wgpu::BindGroupLayout,
-    ) -> (u32, wgpu::PipelineLayout) {
-        let (id, _) = self.layout(gpu, entries, false);
-        let bind_group_layouts =
-            &[Some(&self.constants_layout), Some(&self.layouts[id as usize].group), None, Some(job)];
-        (
-            id,
-            gpu.device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() }),
-        )
+    ) -> VariantLayout {
+        let layout = self.layout(gpu, entries, false);
+        let textures = &self.layouts[layout.group as usize].group;
+        let bind_group_layouts = &[Some(&self.constants_layout), Some(textures), None, Some(job)];
+        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
+        VariantLayout { pipeline: gpu.device.create_pipeline_layout(&descriptor), ..layout }
     }
 
     pub(crate) fn group(

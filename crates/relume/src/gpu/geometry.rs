@@ -99,7 +99,7 @@ impl StreamPipelines {
     pub(crate) fn new(
         label: String,
         source: naga::Module,
-        (texture_layout, layout): (u32, wgpu::PipelineLayout),
+        super::VariantLayout { pipeline: layout, group: texture_layout, .. }: super::VariantLayout,
     ) -> Self {
         Self { label, source: Mutex::new(Some(source)), layout, compiled: OnceLock::new(), texture_layout }
     }

@@ -8,6 +8,8 @@ mod encode;
 mod formats;
 mod geometry;
 mod open;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod opengl;
 mod pipeline;
 mod presenter;
 mod submit;
@@ -19,7 +21,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 pub(crate) use arena::{Allocation, Arenas};
-pub(crate) use bindings::{Bindings, GroupKey, Page, SamplerKey, TextureBinding};
+pub(crate) use bindings::{Bindings, GroupKey, Page, SamplerKey, TextureBinding, VariantLayout};
 pub(crate) use chunk::*;
 pub(crate) use convert::*;
 pub(crate) use formats::{Formats, Storage};

@@ -6,25 +6,19 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use super::Gpu;
+use super::{Gpu, VariantLayout};
 
 /// A vertex and a pixel module, which every pipeline that differs only in fixed states shares.
 pub(crate) struct Variant {
     label: String,
     source: Mutex<Option<[naga::Module; 2]>>,
     modules: OnceLock<[wgpu::ShaderModule; 2]>,
-    layout: wgpu::PipelineLayout,
-    /// The number of its layout for the group of textures.
-    pub(crate) texture_layout: u32,
+    pub(crate) layout: VariantLayout,
 }
 
 impl Variant {
-    pub(crate) fn new(
-        label: String,
-        source: [naga::Module; 2],
-        (texture_layout, layout): (u32, wgpu::PipelineLayout),
-    ) -> Self {
-        Self { label, source: Mutex::new(Some(source)), modules: OnceLock::new(), layout, texture_layout }
+    pub(crate) fn new(label: String, source: [naga::Module; 2], layout: VariantLayout) -> Self {
+        Self { label, source: Mutex::new(Some(source)), modules: OnceLock::new(), layout }
     }
 
     fn modules(&self, gpu: &Gpu) -> &[wgpu::ShaderModule; 2] {
@@ -70,7 +64,13 @@ impl Pipeline {
     }
 
     pub(super) fn get(&self, gpu: &Gpu) -> &wgpu::RenderPipeline {
-        self.compiled.get_or_init(|| self.compile(gpu))
+        self.compiled.get_or_init(|| {
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            if gpu.is_opengl() && gpu.caps.driver.as_str() < "4.2" {
+                return super::opengl::with_bindings(gpu, &self.desc.variant.layout.textures, || self.compile(gpu));
+            }
+            self.compile(gpu)
+        })
     }
 
     fn compile(&self, gpu: &Gpu) -> wgpu::RenderPipeline {
@@ -85,7 +85,7 @@ impl Pipeline {
         });
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&variant.label),
-            layout: Some(&variant.layout),
+            layout: Some(&variant.layout.pipeline),
             vertex: wgpu::VertexState {
                 module: vertex,
                 entry_point: Some("vertex"),

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Plan, Step, Topology, sampling};
 use crate::Result;
-use crate::gpu::{Bindings, Gpu, JobGroup, StreamPipelines, Variant};
+use crate::gpu::{Bindings, Gpu, JobGroup, StreamPipelines, Variant, VariantLayout};
 use crate::variant::geometry::{self, Assembly, GeometryStage, Packing, Route, Shaders, Walk};
 use crate::variant::{Features, Layout, Points, SamplingKey, VariantKey};
 
@@ -108,7 +108,7 @@ impl Plan {
         bindings: &mut Bindings,
         route: Option<Route>,
         samplings: &Samplings,
-    ) -> Result<(u32, wgpu::PipelineLayout)> {
+    ) -> Result<VariantLayout> {
         let mut entries = sampling::layout_entries(&self.program().readers, samplings);
         for entry in entries.iter_mut().filter(|entry| entry.visibility == wgpu::ShaderStages::VERTEX) {
             entry.visibility |= wgpu::ShaderStages::COMPUTE;

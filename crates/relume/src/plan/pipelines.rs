@@ -116,7 +116,7 @@ impl Plan {
         variant: Arc<Variant>,
         buffers: Vec<Option<VertexLayout>>,
     ) -> usize {
-        let texture_layout = variant.texture_layout;
+        let texture_layout = variant.layout.group;
         let pipeline =
             Arc::new(Pipeline::new(PipelineDesc { variant, buffers, output: self.output_for(key.topology) }));
         self.pipelines.entries.insert_full(key, Entry { pipeline, texture_layout, in_chunk: (0, 0) }).0

@@ -24,6 +24,7 @@ pub(crate) struct Placement {
     pub(crate) doubtful: Vec<Span>,
     /// The rows at the end of the record that hold indices into the page.
     pub(crate) page_rows: u32,
+    pub(crate) page_words: u32,
     /// The chunk and the row of the last block that was written for it.
     pub(crate) last_block: (u64, u32),
 }
@@ -47,7 +48,8 @@ impl Placement {
         let mut words = 4 * layout.record_rows..;
         layout.page_words =
             program.readers.iter().map(|reader| (merges && reader.paged).then(|| words.next())?).collect();
-        let page_rows = words.start.div_ceil(4) - layout.record_rows;
+        let page_words = words.start - 4 * layout.record_rows;
+        let page_rows = page_words.div_ceil(4);
         layout.record_rows += page_rows;
 
         let (shared_regions, record_regions) = (regions(&shared), regions(&record));
@@ -56,7 +58,17 @@ impl Placement {
                 append(&mut doubtful, Span { addresses: address..address + 1, row });
             }
         }
-        Self { layout, shared, record, shared_regions, record_regions, doubtful, page_rows, last_block: (0, 0) }
+        Self {
+            layout,
+            shared,
+            record,
+            shared_regions,
+            record_regions,
+            doubtful,
+            page_rows,
+            page_words,
+            last_block: (0, 0),
+        }
     }
 }
 

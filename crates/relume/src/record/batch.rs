@@ -54,7 +54,7 @@ pub(super) struct Batch {
     pub(super) fixed_constants: Dirty,
     pub(super) shared_regions: Regions,
     record_regions: Regions,
-    /// The address of a matrix, if the record has no other constant and at most one row of page words.
+    /// The address of a matrix, if the record has no other constant and at most one page word.
     lone_matrix: Option<u32>,
     pub(super) record: u32,
     pub(super) records_in_reach: u32,
@@ -123,7 +123,7 @@ impl Recorder {
         (batch.shared_regions, batch.record_regions) = (placement.shared_regions, placement.record_regions);
         batch.fixed_constants = if program.is_fixed { Dirty::ALL_FIXED_CONSTANTS } else { Dirty::empty() };
         batch.lone_matrix = match &placement.record[..] {
-            [span] if span.addresses.len() == 4 && placement.page_rows == u32::from(batch.has_page) => {
+            [span] if span.addresses.len() == 4 && placement.page_words == u32::from(batch.has_page) => {
                 Some(span.addresses.start)
             }
             _ => None,
@@ -154,7 +154,7 @@ impl Recorder {
         let (batch, chunk, stream) = (&self.batch, self.tape.number, state.streams[0]);
         let Some(indices) = resources.buffers.get_mut(state.indices) else { return false };
         let index_size = batch.index_format.size();
-        let Some(first_index) = indices.first_index_in(batch.index_block, index_size) else { return false };
+        let Some(first_index) = indices.ready.first_in(batch.index_block, index_size) else { return false };
         let end = (u64::from(first) + u64::from(count)) * u64::from(index_size);
         if end > indices.info.size.into() || indices.max_index == batch.index_format.cut() {
             return false;
@@ -275,7 +275,8 @@ impl Recorder {
                 // A copy of a known length is a few moves, and one of any length is a call.
                 Some(address) if batch.has_page => {
                     let [a, b, c, d] = *state.registers.matrix(address);
-                    records.extend_from_slice(&[a, b, c, d, batch.page_words[0]]);
+                    // A load wider than the store before it would wait for that to reach the cache.
+                    records.extend_from_slice(&[a, b, c, d, [batch.page_words[0][0], 0, 0, 0]]);
                 }
                 Some(address) => records.extend_from_slice(state.registers.matrix(address)),
                 None => {

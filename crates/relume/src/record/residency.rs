@@ -10,7 +10,7 @@ use super::Recorder;
 use super::passes::with_default_channels;
 use crate::Result;
 use crate::gpu::{ColorTarget, GpuTexture, Pass, Spot, Step, Storage, Transfer, extent};
-use crate::resource::{BufferData, Id, Resources, SurfaceId, TextureData, TextureInfo};
+use crate::resource::{BufferData, Id, Ready, Resources, SurfaceId, TextureData, TextureInfo};
 
 /// More bytes than this go straight to wgpu's queue if they can, which saves a copy but waits for the encoders.
 const LARGE_UPLOAD: usize = 1 << 20;
@@ -23,7 +23,7 @@ impl Recorder {
         if !buffer.stale.is_empty() {
             self.send_buffer(buffer, stride)?;
         }
-        buffer.last_chunk = self.tape.number;
+        (buffer.last_chunk, buffer.ready) = (self.tape.number, buffer.home.as_ref().map_or(Ready::NOT, Ready::at));
         Ok(())
     }
 

@@ -185,11 +185,42 @@ const STREAMING_CREDIT: u32 = 64 << 10;
 const SHORT_SCAN: usize = 96;
 const MOST_CACHED_BOUNDS: usize = 4096;
 
+/// Where a buffer lies, while the GPU has it up to date.
+#[derive(Clone, Copy)]
+pub(crate) struct Ready {
+    /// Its block and its stride, which one comparison checks.
+    key: u64,
+    /// The number of its first element in the block.
+    first: u32,
+}
+
+impl Ready {
+    pub(crate) const NOT: Self = Self { key: u64::MAX, first: 0 };
+
+    #[inline]
+    pub(crate) fn at(home: &Allocation) -> Self {
+        Self { key: Self::key(home.block, home.stride), first: home.first }
+    }
+
+    #[inline(always)]
+    fn key(block: u32, stride: u32) -> u64 {
+        u64::from(stride) << 32 | u64::from(block)
+    }
+
+    /// The number of its first element, if it lies in this block with this stride.
+    #[inline(always)]
+    pub(crate) fn first_in(self, block: u32, stride: u32) -> Option<u32> {
+        (self.key == Self::key(block, stride)).then_some(self.first)
+    }
+}
+
 pub(crate) struct BufferData {
     pub(crate) info: BufferInfo,
     pub(crate) bytes: Vec<u8>,
     /// Its place in an arena, once it has been uploaded.
     pub(crate) home: Option<Allocation>,
+    /// What a draw that joins a batch needs of that.
+    pub(crate) ready: Ready,
     /// The bytes that are newer here than there.
     pub(crate) stale: Range<u32>,
     /// The bytes that draws may still take along.
@@ -224,6 +255,7 @@ impl Resource for BufferData {
             info,
             bytes,
             home: None,
+            ready: Ready::NOT,
             stale: 0..0,
             credit: 0,
             last_chunk: 0,
@@ -249,7 +281,7 @@ impl BufferData {
         }
         let Range { start, end } = if self.stale.is_empty() { range.clone() } else { self.stale.clone() };
         self.stale = start.min(range.start)..end.max(range.end);
-        self.credit = STREAMING_CREDIT;
+        (self.credit, self.ready.key) = (STREAMING_CREDIT, Ready::NOT.key);
     }
 
     fn note_indices(&mut self, format: IndexFormat, bytes: Range<u32>) {
@@ -263,6 +295,7 @@ impl BufferData {
     /// Leaves the GPU, as at a loss, and returns the place that it had there.
     pub(crate) fn evict(&mut self) -> Option<Allocation> {
         (self.stale, self.last_chunk, self.streamed) = (0..self.info.size, 0, None);
+        self.ready = Ready::NOT;
         self.home.take()
     }
 
@@ -291,14 +324,8 @@ impl BufferData {
     /// As [`Self::locate`], if it is up to date and in this block.
     #[inline(always)]
     pub(crate) fn resident_in(&self, block: u32, offset: u32, stride: u32) -> Option<u32> {
-        self.locate(offset, stride).filter(|place| place.0 == block && self.stale.is_empty()).map(|place| place.1)
-    }
-
-    /// The number of its first index in a block, if it is up to date there and its indices have this size.
-    #[inline(always)]
-    pub(crate) fn first_index_in(&self, block: u32, size: u32) -> Option<u32> {
-        let home = self.home.as_ref()?;
-        (home.block == block && home.stride == size && self.stale.is_empty()).then_some(home.first)
+        let anywhere = || self.locate(offset, stride).filter(|place| place.0 == block && self.stale.is_empty());
+        self.ready.first_in(block, stride).filter(|_| offset == 0).or_else(|| anywhere().map(|place| place.1))
     }
 
     #[inline]

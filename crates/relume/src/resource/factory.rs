@@ -124,6 +124,7 @@ impl Factory {
 }
 
 impl PartialEq for Factory {
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

@@ -200,7 +200,8 @@ impl<R: Resource> Table<R> {
     /// A handle's id, if the resource is here.
     #[inline(always)]
     pub(crate) fn known(&self, handle: &Handle<R>) -> Option<Id> {
-        self.entry(handle.id()).map(|entry| entry.id)
+        // What has been adopted stays for as long as it has a handle.
+        Some(handle.id()).filter(|id| !id.is_none() && handle.0.factory == self.factory)
     }
 
     #[cold]

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use relume_fx::shader::Shader;
 
-pub(crate) use buffer::{BufferData, Indices, Streamed};
+pub(crate) use buffer::{BufferData, Indices, Ready, Streamed};
 pub use buffer::{BufferDesc, Index, IndexBuffer, IndexFormat, VertexBuffer};
 pub use factory::{Factory, Pool};
 pub(crate) use handle::{Handle, Id, Name, Resource, Table};

@@ -13,9 +13,13 @@ pub struct Corner {
 
 pub const CORNER: Fvf = Fvf::XYZRHW.union(Fvf::DIFFUSE).union(Fvf::TEX1);
 
-/// The backends that have an adapter here. There must be one.
+/// The backends that have an adapter here, of those that `WGPU_BACKEND` allows. There must be one.
 pub fn backends() -> Vec<Backend> {
-    let adapters = adapters();
+    let allowed = std::env::var("WGPU_BACKEND").ok();
+    let mut adapters = adapters();
+    adapters.retain(|caps| {
+        allowed.as_ref().is_none_or(|names| names.split(',').any(|name| name.parse().ok() == Some(caps.backend)))
+    });
     assert!(!adapters.is_empty(), "the render tests need an adapter");
     Backend::ALL.iter().copied().filter(|&backend| adapters.iter().any(|caps| caps.backend == backend)).collect()
 }
