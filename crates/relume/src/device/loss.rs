@@ -225,3 +225,19 @@ impl Device {
         self.loss.countdown = self.loss.countdown.saturating_sub(1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Clear, Color, Device, DeviceDesc};
+
+    #[test]
+    fn a_real_loss_leads_to_another_adapter_if_the_old_one_has_gone() {
+        let mut device = Device::new(&DeviceDesc::headless(1, 1)).unwrap();
+        // No test can unplug an adapter, so the device is told that it was opened on one that does not exist.
+        device.desc.adapter = Some("unplugged".into());
+        device.destroy_gpu_device();
+        device.reset(&device.desc().clone()).unwrap();
+        device.clear(Clear::all(Color::BLUE)).unwrap();
+        assert_eq!(device.read_back_buffer().unwrap().rgba, [0, 0, 255, 255]);
+    }
+}

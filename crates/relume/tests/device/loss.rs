@@ -261,3 +261,53 @@ fn a_resource_that_a_recorded_draw_uses_may_be_dropped() {
         assert_eq!(screen(device), "RRRR GGGG BBBB WWWW");
     });
 }
+
+#[test]
+fn an_additional_swap_chain_has_its_own_back_buffer_blocks_a_reset_and_cannot_be_made_while_lost() {
+    with_each_loss(|device, lose| {
+        let desc = DeviceDesc::headless(2, 1);
+        let (mut chain, line) = (device.create_additional_swap_chain(&desc).unwrap(), line!());
+        device.set_render_target(0, &chain.back_buffer()).unwrap();
+        draw_quad(device, &quad(WHOLE, 0.0, Color::GREEN));
+        device.present_swap_chain(&mut chain).unwrap();
+        assert_eq!([sketch(device, &chain.back_buffer()), screen(device)], ["GG", ".... .... .... ...."]);
+
+        lose(device);
+        assert!(is_lost(device.create_additional_swap_chain(&desc)) && is_lost(device.present_swap_chain(&mut chain)));
+        assert!(reset(device).unwrap_err().to_string().contains(&format!("swap chain created at {}:{line}", file!())));
+        drop(chain);
+        reset(device).unwrap();
+    });
+}
+
+#[test]
+fn the_cooperative_level_tells_lost_from_ready_for_reset() {
+    on_each_backend(|device| {
+        device.simulate_loss_for(std::time::Duration::from_secs(3600));
+        assert_eq!(device.test_cooperative_level(), CooperativeLevel::Lost);
+        assert!(is_lost(reset(device)));
+        device.simulate_loss_for(std::time::Duration::ZERO);
+        assert_eq!(device.test_cooperative_level(), CooperativeLevel::ReadyForReset);
+        reset(device).unwrap();
+    });
+}
+
+#[test]
+fn arenas_caches_and_rings_stay_bounded_in_a_program_that_never_presents() {
+    on_each_backend(|device| {
+        let mut reserved = Vec::new();
+        for round in 0..600 {
+            let corners = vec![quad(WHOLE, 0.0, Color::WHITE); 4096];
+            device.set_texture(0, &filled(device, [256, 256], Pool::Managed, Color::GREEN));
+            draw_buffer(device, &device.create_vertex_buffer(corners.as_flattened(), Pool::Managed).unwrap(), 0);
+            if round % 100 == 99 {
+                reserved.extend(
+                    device.wgpu_device().generate_allocator_report().map(|report| report.total_allocated_bytes),
+                );
+            }
+        }
+        // The rounds make 430 MB in all. OpenGL and Metal do not report their memory.
+        assert!(reserved.iter().all(|&bytes| bytes < 250 << 20), "{reserved:?}");
+        assert_eq!(screen(device), GREEN);
+    });
+}

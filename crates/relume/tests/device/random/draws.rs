@@ -16,7 +16,7 @@ impl Monkey {
         let indices = [(); 8].map(|()| if self.usually() { 1 } else { self.number(8) });
         let (device, vertex_count) = (&mut self.device, primitive.vertex_count(count));
         device.set_primitive_topology(primitive);
-        match self.random.u32(..12) {
+        match self.random.u32(..13) {
             0 | 1 => device.draw_primitive(primitive, start, bounded),
             2 | 3 => device.draw_indexed_primitive(primitive, base, start, count),
             4 => device.draw_primitive_up(primitive, count, corners),
@@ -26,6 +26,7 @@ impl Monkey {
             8 => device.draw(vertex_count.min(300), start),
             9 => device.draw_indexed(vertex_count, start, base),
             10 => device.draw_instanced(vertex_count.min(300), instances, start, base as u32),
+            11 => device.draw_auto(),
             _ => device.draw_indexed_instanced(vertex_count, instances, start, base, start),
         }?;
         self.draws_accepted += u64::from(count > 0 && device.test_cooperative_level() == CooperativeLevel::Operational);

@@ -33,3 +33,29 @@ technique Mixed
     pass { VertexShader = compile vs_3_0 displace(); PixelShader = compile ps_3_0 several(); }
     pass { VertexShader = compile vs_2_0 place(); PixelShader = NULL; FillMode = (blend); }
 }
+
+struct Point { float4 position : SV_Position; float3 uv : TEXCOORD0; };
+
+Point keep(Corner corner) { Point result = { corner.position, corner.uv }; return result; }
+
+[maxvertexcount(4)]
+void scatter(triangle Point corners[3], inout TriangleStream<Point> strip)
+{
+    for (int i = 0; i < 3 + tint.x; i++) strip.Append(corners[i % 3]);
+}
+
+float4 flat_tint() : SV_Target { return tint; }
+
+technique10 Geometry
+{
+    pass {
+        SetVertexShader(CompileShader(vs_4_0, keep()));
+        SetGeometryShader(CompileShader(gs_4_0, scatter()));
+        SetPixelShader(CompileShader(ps_4_0, flat_tint()));
+    }
+    pass {
+        SetVertexShader(CompileShader(vs_4_0, keep()));
+        SetGeometryShader(ConstructGSWithSO(CompileShader(gs_4_0, scatter()), "SV_Position; TEXCOORD0"));
+        SetPixelShader(NULL);
+    }
+}

@@ -60,7 +60,7 @@ impl Monkey {
         let (offset, stride) =
             (self.pick(&[0, 0, 2, 4, 64, 5000, u32::MAX]), self.pick(&[0, 3, 4, 28, 28, 64, 4096, u32::MAX]));
         let (frequency, fvf) = (self.pick(&[PerVertex, IndexedData(count), InstanceData(count)]), self.fvf());
-        match self.random.u32(..13) {
+        match self.random.u32(..14) {
             0..4 => self.device.set_texture(sampler, texture.as_ref()),
             4 => self.device.set_stream_source(slot, vertices.as_ref()),
             5 => self.device.set_stream_source_at(slot, vertices.as_ref(), offset, stride),
@@ -69,6 +69,10 @@ impl Monkey {
             8 => self.device.set_fvf(fvf),
             9 => self.declaration().iter().for_each(|declaration| self.device.set_vertex_declaration(declaration)),
             10 => self.device.set_depth_stencil_surface(surface.as_ref())?,
+            11 => {
+                let start = if count == 0 { StreamOffset::Append } else { StreamOffset::At(offset) };
+                self.device.set_stream_output_target(slot, vertices.as_ref(), start)?;
+            }
             _ => self.device.set_render_target(slot, surface.as_ref())?,
         }
         Ok(())
@@ -110,7 +114,7 @@ impl Monkey {
         let (index, vector, texture) = (self.number(4), self.vector(), self.texture());
         let map = self.pick(&["flat", "cube", "solid"]);
         let Self { effect, device, random, .. } = self;
-        match random.u32(..14) {
+        match random.u32(..15) {
             0 => drop(effect.begin(device)?),
             1 => effect.end(device)?,
             2 | 3 => effect.end_pass(device)?,
@@ -120,6 +124,7 @@ impl Monkey {
             9 => effect.set_value("tint", vector)?,
             10 => effect.set_ints("blend", &[index as i32])?,
             11 => *effect = effect.clone(),
+            12 => effect.set_technique_index(index as usize / 3)?,
             _ => effect.set_texture(effect.texture_parameter(map)?, texture.as_ref()),
         }
         Ok(())
