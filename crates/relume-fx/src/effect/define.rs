@@ -163,6 +163,11 @@ impl Loader<'_> {
     fn assignment(&mut self, target: Target, expr: &Expr, model: u32) -> Evaluated<Assignment> {
         let span = expr.span;
         let constant = |value| Ok(Assignment { target, value: Assigned::Constant(value), span });
+        if let (Target::Shader(kind), ExprKind::Compile(compile)) = (target, &expr.kind)
+            && !kind.has_profile(&compile.profile.name)
+        {
+            return Err(wrong_stage(kind.object_type(), &compile.profile.name, span));
+        }
         if let Some(kind) = target.object_type()
             && let Some(id) = self.inline_object(kind, expr, model)?
         {
@@ -265,8 +270,7 @@ impl Loader<'_> {
             match &self.effect.objects[id.index()] {
                 Object::Unsupported(reason) => _ = pass.unsupported.get_or_insert(reason.clone()),
                 Object::Shader(program) if program.kind.object_type() != kind => {
-                    let message = format!("a `{}` cannot be a `{}` shader", kind.name(), program.profile);
-                    return Err(Fault::new(message, assignment.span));
+                    return Err(wrong_stage(kind, &program.profile, assignment.span));
                 }
                 Object::Shader(_) => pass.shaders.push(id),
                 _ => {}
@@ -317,6 +321,10 @@ fn named_constant(target: Target, expr: &Expr) -> Option<u32> {
         ExprKind::Binary(BinaryOp::BitOr, left, right) => Some(operand(left)? | operand(right)?),
         _ => None,
     }
+}
+
+fn wrong_stage(kind: ObjectType, profile: &str, span: Span) -> Fault {
+    Fault::new(format!("a `{}` cannot be a `{profile}` shader", kind.name()), span)
 }
 
 fn name_of(name: &Option<syntax::Ident>) -> String {

@@ -76,7 +76,7 @@ impl Description {
     ) -> Result<(Self, Program), Error> {
         let is_name = |word: &str| word.chars().all(|letter| letter.is_alphanumeric() || "_:".contains(letter));
         let state = kind.object_type().name();
-        if !is_name(entry) || !is_name(profile) || !profile.starts_with(&state[..1].to_lowercase()) {
+        if !is_name(entry) || !is_name(profile) || !kind.has_profile(profile) {
             return Err(Error::message(format!("cannot compile `{entry}` for `{profile}` as a `{state}`")));
         }
         let source = Text::read(input, options)?;

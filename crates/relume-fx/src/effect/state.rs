@@ -25,6 +25,11 @@ impl ShaderKind {
         if self == Self::Pixel { Sampler::Pixel(slot) } else { Sampler::Vertex(slot) }
     }
 
+    /// Whether a profile such as `vs_2_0` is one of this stage.
+    pub(super) fn has_profile(self, profile: &str) -> bool {
+        profile.get(..1).is_some_and(|letter| letter.eq_ignore_ascii_case(&self.object_type().name()[..1]))
+    }
+
     pub(super) fn object_type(self) -> ObjectType {
         match self {
             Self::Vertex => ObjectType::VertexShader,

@@ -1,6 +1,8 @@
 //! What a wrong file is told.
 
 use super::attempt;
+use crate::effect::Description;
+use crate::hlsl::{Input, Options};
 
 #[test]
 fn each_mistake_is_named() {
@@ -35,4 +37,13 @@ fn several_errors_come_from_one_run() {
         |text| attempt(text).unwrap_err().reports().iter().map(|each| (each.line, each.column)).collect::<Vec<_>>();
     assert_eq!(places("void f() {\n  int a = ;\n  int b = );\n}\nfloat 3;"), [(2, 11), (3, 11), (5, 7)]);
     assert_eq!(places("void f() {\n  int a = x;\n  a = y;\n}"), [(2, 11), (3, 7)]);
+}
+
+#[test]
+fn a_wrong_state_is_shown_in_the_hlsl() {
+    for state in ["CullMode = Nune", "VertexShader = compile ps_2_0 f()"] {
+        let text = format!("float4 f() : COLOR {{ return 1; }}\ntechnique {{ pass {{ {state}; }} }}");
+        let error = Description::load(Input::Text { name: "test.fx", text: &text }, &Options::default()).unwrap_err();
+        assert_eq!((&*error.reports()[0].file, error.reports()[0].line), ("test.fx", 2), "{error}");
+    }
 }

@@ -32,6 +32,13 @@ pub(super) fn view_type(ty: &Ty, view: View) -> String {
     if view == View::DepthTexture { format!("texture_depth_{shape}") } else { format!("texture_{shape}<{channel}>") }
 }
 
+/// What a lookup is given, as WGSL.
+struct Operands {
+    objects: Vec<Value>,
+    arguments: Vec<Value>,
+    offset: Option<Value>,
+}
+
 impl Writer<'_> {
     pub(super) fn view(&self, slot: SlotId, view: View) -> Value {
         Value::new(self.views.get(&(slot, view)).map_or("", String::as_str), &Ty::Void, Cost::Fixed)
@@ -53,6 +60,7 @@ impl Writer<'_> {
         }
         offset =
             offset.filter(|_| !call.offset.as_ref().is_some_and(|offset| offset.is_always(|number| number == 0.0)));
+        let operands = |objects| Operands { objects, arguments: arguments.clone(), offset: offset.clone() };
         self.with_slots(&objects, ty, &|writer, slots| {
             let objects: Vec<_> =
                 slots.iter().zip(&call.objects).map(|(&slot, &(_, view))| writer.view(slot, view)).collect();
@@ -71,8 +79,8 @@ impl Writer<'_> {
                     let size = Value::call("textureDimensions", &[&objects[..], &arguments].concat(), ty);
                     if is_one_high(call) { size.suffixed(".x", ty) } else { size }
                 }
-                Operation::Load => writer.texel(call, objects, arguments.clone(), offset.clone(), ty),
-                _ => writer.sample(call, objects, arguments.clone(), offset.clone(), ty),
+                Operation::Load => writer.texel(call, operands(objects), ty),
+                _ => writer.sample(call, operands(objects), ty),
             }
         })
     }
@@ -91,14 +99,8 @@ impl Writer<'_> {
         if is_one_high(call) { self.construct(&Ty::vector(scalar, 2), &[x, Value::number(scalar, y)]) } else { x }
     }
 
-    fn texel(
-        &mut self,
-        call: &TextureCall,
-        mut all: Vec<Value>,
-        mut arguments: Vec<Value>,
-        offset: Option<Value>,
-        ty: &Ty,
-    ) -> Value {
+    fn texel(&mut self, call: &TextureCall, operands: Operands, ty: &Ty) -> Value {
+        let Operands { objects: mut all, mut arguments, offset } = operands;
         let (mut point, mut rest) = self.split(call, arguments.remove(0));
         if let Some(offset) = offset {
             point = Value::infix(BinaryOp::Add, &point, &offset, &point.ty);
@@ -114,14 +116,8 @@ impl Writer<'_> {
         Value::call("textureLoad", &all, ty)
     }
 
-    fn sample(
-        &mut self,
-        call: &TextureCall,
-        mut all: Vec<Value>,
-        mut arguments: Vec<Value>,
-        offset: Option<Value>,
-        ty: &Ty,
-    ) -> Value {
+    fn sample(&mut self, call: &TextureCall, operands: Operands, ty: &Ty) -> Value {
+        let Operands { objects: mut all, mut arguments, offset } = operands;
         let (point, layer) = self.split(call, arguments.remove(0));
         // Microsoft's compiler gives `tex1D` its one coordinate twice.
         let is_tex1d = is_one_high(call) && call.objects[0].1 == View::Behind2D;
