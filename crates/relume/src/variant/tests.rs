@@ -19,7 +19,7 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32) -> SamplingKey {
+fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32, gathers: bool) -> SamplingKey {
     let shadow_map = model < 4 && (sampling.dimension, sampling.kind) == (Dimension::D2, TextureKind::Float);
     let is_drawable =
         sampling.kind == TextureKind::Float && sampling.dimension != Dimension::D3 && !sampling.multisampled;
@@ -27,7 +27,7 @@ fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32) -> SamplingKe
         0 => Source::Missing,
         1 => Source::Unfilterable,
         2 if shadow_map => Source::ComparedDepth,
-        3 if is_drawable => Source::FloatBits(pick(rng, &[1, 2, 4])),
+        3 if is_drawable && gathers => Source::FloatBits(pick(rng, &[1, 2, 4])),
         _ if sampling.kind == TextureKind::Depth && !sampling.comparison => Source::Unfilterable,
         _ => Source::Declared,
     };
@@ -73,7 +73,8 @@ fn random_variant(rng: &mut Rng, vertex: &Shader, pixel: &Shader, opengl: bool) 
         attribute.decl_type = pick(rng, DeclType::ALL);
     }
     let samplings: Vec<_> = vertex.entry.samplings.iter().chain(&pixel.entry.samplings).collect();
-    key.samplings = samplings.iter().map(|sampling| random_sampling(rng, sampling, pixel.model)).collect();
+    let gathers = !opengl || key.records == Records::Storage;
+    key.samplings = samplings.iter().map(|sampling| random_sampling(rng, sampling, pixel.model, gathers)).collect();
     if rng.u8(..4) == 0 {
         key.features.wraps = [(); 16].map(|()| Wrap::from_bits_truncate(rng.u8(..)));
         return (layout, key);
