@@ -101,13 +101,19 @@ impl<'a> Player<'a> {
 
     fn play_list(&mut self, calls: &[Value], depth: usize) -> Result<()> {
         for (index, call) in calls.iter().enumerate() {
-            let result = Call::deserialize(call).map_err(Into::into).and_then(|call| self.call(call, depth));
+            let included = Call::deserialize(call).map_err(Into::into).and_then(|call| self.call(call));
+            let result = included.and_then(|included| match included {
+                None => Ok(()),
+                Some(_) if depth == MAX_INCLUDE_DEPTH => Err(format!("includes nest more than {depth} deep").into()),
+                Some(calls) => self.play_list(&calls, depth + 1),
+            });
             result.map_err(|error| format!("call {index} ({}): {error}", call["call"].as_str().unwrap_or("?")))?;
         }
         Ok(())
     }
 
-    fn call(&mut self, call: Call, depth: usize) -> Result<()> {
+    /// Gives the calls that this one includes. Unoptimised, its frame is too large to recurse through.
+    fn call(&mut self, call: Call) -> Result<Option<Vec<Value>>> {
         let device = &mut *self.device;
         match call {
             Call::Clear(clear) => self.clear(clear)?,
@@ -179,10 +185,7 @@ impl<'a> Player<'a> {
 
             Call::CaptureStateBlock { id } => self.state_blocks.add(id, device.create_state_block(StateBlockType::All)),
             Call::ApplyStateBlock { id } => device.apply_state_block(self.state_blocks.get(&id)?),
-            Call::Include { .. } if depth == MAX_INCLUDE_DEPTH => {
-                return Err(format!("includes nest more than {MAX_INCLUDE_DEPTH} deep").into());
-            }
-            Call::Include { path } => self.play_list(&read_json::<Vec<_>>(&self.paths.resolve(&path)?)?, depth + 1)?,
+            Call::Include { path } => return Ok(Some(read_json(&self.paths.resolve(&path)?)?)),
 
             Call::CreateEffect(effect) => self.create_effect(effect)?,
             Call::SetTechnique { effect, name } => self.effects.get_mut(&effect)?.set_technique(&*name)?,
@@ -193,7 +196,7 @@ impl<'a> Player<'a> {
             Call::EndPass { effect } => self.effects.get_mut(&effect)?.end_pass(device)?,
             Call::End { effect } => self.effects.get_mut(&effect)?.end(device)?,
         }
-        Ok(())
+        Ok(None)
     }
 
     fn clear(&mut self, case::Clear { flags, color, z, stencil, rects }: case::Clear) -> Result<()> {

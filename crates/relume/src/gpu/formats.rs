@@ -199,7 +199,7 @@ impl Formats {
         let own = [info.format];
         let mut candidates = own.iter().chain(wider(info.format)).filter_map(|&texels| self.fit(info, texels));
         // Shaders read such a texture by gathers, which see only the top level and came before compute shaders.
-let gathers = info.gpu_levels == 1 && self.downlevel.contains(DownlevelFlags::COMPUTE_SHADERS);
+        let gathers = info.gpu_levels == 1 && self.downlevel.contains(DownlevelFlags::COMPUTE_SHADERS);
         let as_bits = || self.fit_in(info, info.format, float_bits(info.format).filter(|_| gathers)?);
         candidates.next().or_else(as_bits).filter(|_| !(info.is_target() && info.format.is_compressed())).ok_or_else(
             || {
