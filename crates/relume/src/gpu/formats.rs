@@ -147,6 +147,7 @@ impl Storage {
 pub(crate) struct Formats {
     usable: FxHashMap<TextureFormat, wgpu::TextureFormatFeatures>,
     downlevel: DownlevelFlags,
+    gathers: bool,
 }
 
 impl Formats {
@@ -160,6 +161,7 @@ impl Formats {
         Self {
             usable: usable.map(|format| (format, Self::features_of(adapter, features, format))).collect(),
             downlevel: adapter.get_downlevel_capabilities().flags,
+            gathers: !super::open::is_before_opengl_4_3(adapter),
         }
     }
 
@@ -198,8 +200,8 @@ impl Formats {
         }
         let own = [info.format];
         let mut candidates = own.iter().chain(wider(info.format)).filter_map(|&texels| self.fit(info, texels));
-        // Shaders read such a texture by gathers, which see only the top level and came before compute shaders.
-        let gathers = info.gpu_levels == 1 && self.downlevel.contains(DownlevelFlags::COMPUTE_SHADERS);
+        // Shaders read such a texture by gathers, which see only the top level.
+        let gathers = info.gpu_levels == 1 && self.gathers;
         let as_bits = || self.fit_in(info, info.format, float_bits(info.format).filter(|_| gathers)?);
         candidates.next().or_else(as_bits).filter(|_| !(info.is_target() && info.format.is_compressed())).ok_or_else(
             || {

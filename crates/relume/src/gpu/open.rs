@@ -72,14 +72,14 @@ pub(crate) fn all_caps() -> Vec<Caps> {
 }
 
 fn best_caps(adapter: &wgpu::Adapter) -> Result<Caps> {
-    caps(adapter, adapter.features() & WANTED, &adapter.limits())
+    caps(adapter, working(adapter, adapter.features() & WANTED), &adapter.limits())
 }
 
 fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> Result<Caps> {
     let (info, downlevel) = (adapter.get_info(), adapter.get_downlevel_capabilities().flags);
     let backend = Backend::ALL.into_iter().find(|&backend| wgpu_backend(backend) == info.backend);
     let storage = downlevel.contains(DownlevelFlags::VERTEX_STORAGE | DownlevelFlags::FRAGMENT_STORAGE)
-        && !(info.backend == wgpu::Backend::Gl && is_before_opengl_4_3(&info.driver_info))
+        && !is_before_opengl_4_3(adapter)
         && limits.max_storage_buffers_in_vertex_stage.min(limits.max_storage_buffers_in_fragment_stage) > 0;
     let bindless = features.contains(BINDLESS) && limits.max_binding_array_elements_per_shader_stage >= PAGE_SIZE;
     let flags = |format| Formats::features_of(adapter, features, format).flags;
@@ -106,8 +106,14 @@ fn caps(adapter: &wgpu::Adapter, features: Features, limits: &wgpu::Limits) -> R
 
 /// NVIDIA's OpenGL 3.3 has storage buffers as an extension, so wgpu reports them, but naga cannot write GLSL for that.
 /// The version of OpenGL ES starts with a letter, and wgpu is right about it.
-fn is_before_opengl_4_3(version: &str) -> bool {
-    version < "4.3"
+pub(super) fn is_before_opengl_4_3(adapter: &wgpu::Adapter) -> bool {
+    let info = adapter.get_info();
+    info.backend == wgpu::Backend::Gl && info.driver_info.as_str() < "4.3"
+}
+
+/// Leaves out what wgpu reports but cannot do: without `glTexStorage2D`, its compressed textures stay black.
+fn working(adapter: &wgpu::Adapter, features: Features) -> Features {
+    if is_before_opengl_4_3(adapter) { features - Features::TEXTURE_COMPRESSION_BC } else { features }
 }
 
 /// The adapter that a description and the environment ask for.
@@ -204,7 +210,7 @@ impl Gpu {
         queue: wgpu::Queue,
         tier: Option<Tier>,
     ) -> Result<Self> {
-        let (features, limits) = (device.features(), device.limits());
+        let (features, limits) = (working(&adapter, device.features()), device.limits());
         let caps = caps(&adapter, features, &limits)?;
         let tier = tier.unwrap_or(caps.tier);
         if tier > caps.tier {

@@ -106,6 +106,7 @@ impl Plan {
         let variant_key = self.variant_key(gpu, &key);
         let has_record = self.programs.placements[placement as usize].layout.record_rows > 0;
         let buffers = self.vertex_layouts(gpu, key.topology, &variant_key, has_record)?;
+        check_targets(gpu, &self.output_for(key.topology))?;
         let variant = self.variant(gpu, bindings, (placement, variant_key))?;
         Ok(self.insert_pipeline(key, variant, buffers))
     }
@@ -229,4 +230,15 @@ impl Plan {
         output.multisample.alpha_to_coverage_enabled &= first.is_some_and(|target| target.format.components() == 4);
         output
     }
+}
+
+/// OpenGL 3.3 has one write mask and one way of blending for all targets.
+fn check_targets(gpu: &Gpu, output: &Output) -> Result<()> {
+    let states: Vec<_> = output.targets.iter().flatten().map(|target| (target.blend, target.write_mask)).collect();
+    if states.windows(2).all(|pair| pair[0] == pair[1])
+        || gpu.downlevel.contains(wgpu::DownlevelFlags::INDEPENDENT_BLEND)
+    {
+        return Ok(());
+    }
+    Err(unsupported!("writing different channels of several render targets, or blending only some, on this adapter,"))
 }
