@@ -188,7 +188,7 @@ impl<'a> Player<'a> {
             Call::Include { path } => return Ok(Some(read_json(&self.paths.resolve(&path)?)?)),
 
             Call::CreateEffect(effect) => self.create_effect(effect)?,
-            Call::SetTechnique { effect, name } => self.effects.get_mut(&effect)?.set_technique(&*name)?,
+            Call::SetTechnique { effect, name } => self.effects.get_mut(&effect)?.set_technique(&name)?,
             Call::SetParameter(parameter) => self.set_parameter(parameter)?,
             Call::Begin { effect, save_state } => self.begin(&effect, save_state.unwrap_or(true))?,
             Call::BeginPass { effect, pass } => self.effects.get_mut(&effect)?.begin_pass(device, pass)?,
