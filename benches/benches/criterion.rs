@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use relume::{DeviceDesc, Format};
 use relume_assets::{FileFormat, Filter, Image, x};
-use relume_bench::{Bench, Workload, inputs};
+use relume_bench::{Bench, Renderer, Workload, inputs};
 use relume_fx::effect::Description;
 use relume_fx::hlsl::{self, Input};
 

@@ -8,7 +8,10 @@ const SIDE: u32 = 64;
 const TRIANGLE: [Vec3; 3] = [vec3(-0.8, -0.8, 0.0), vec3(0.0, 0.8, 0.0), vec3(0.8, -0.8, 0.0)];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // relume checks its own draws, and with this flag OpenGL 3.3 gives no device.
+    descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    let instance = wgpu::Instance::new(descriptor);
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (gpu, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
     let texture = gpu.create_texture(&wgpu::TextureDescriptor {

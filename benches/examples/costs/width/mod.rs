@@ -56,6 +56,8 @@ fn time(desc: &DeviceDesc, feature: &Feature, size: u32) -> Result<(f64, u64)> {
     let mut work = (feature.prepare)(&mut device, size)?;
     let mut run = || -> Result<_> {
         device.wait_idle()?;
+        // An empty frame takes the wait, which would otherwise come off the next one's time.
+        device.present()?;
         let start = Instant::now();
         work(&mut device)?;
         device.present()?;

@@ -68,7 +68,7 @@ impl DerefMut for BufferLock<'_> {
 impl Drop for BufferLock<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.is_written && !self.range.is_empty() {
+        if self.is_written {
             self.buffer.written(self.range.clone());
         }
     }
@@ -110,7 +110,7 @@ impl Device {
         range: Range<u32>,
         _: LockMode,
     ) -> Result<BufferLock<'_>> {
-        self.lock_buffer(&buffer.0, range.start.into()..range.end.into())
+        self.lock_buffer(&buffer.0, range)
     }
 
     /// Gives some bytes of an index buffer to read and write.
@@ -121,30 +121,44 @@ impl Device {
         range: Range<u32>,
         _: LockMode,
     ) -> Result<BufferLock<'_>> {
-        self.lock_buffer(&buffer.0, range.start.into()..range.end.into())
+        self.lock_buffer(&buffer.0, range)
     }
 
     #[inline(always)]
     fn write_buffer(&mut self, buffer: &Handle<BufferData>, offset: u32, bytes: &[u8]) -> Result<()> {
-        let start = u64::from(offset);
-        self.lock_buffer(buffer, start..start + bytes.len() as u64)?.copy_from_slice(bytes);
+        let (start, end) = (u64::from(offset), u64::from(offset) + bytes.len() as u64);
+        let data = self.buffer_with(buffer, start..end)?;
+        data.bytes[start as usize..end as usize].copy_from_slice(bytes);
+        data.written(offset..end as u32);
         Ok(())
     }
 
     #[inline(always)]
-    fn lock_buffer(&mut self, buffer: &Handle<BufferData>, range: Range<u64>) -> Result<BufferLock<'_>> {
+    fn lock_buffer(&mut self, buffer: &Handle<BufferData>, range: Range<u32>) -> Result<BufferLock<'_>> {
+        let buffer = self.buffer_with(buffer, range.start.into()..range.end.into())?;
+        Ok(BufferLock { buffer, range, is_written: false })
+    }
+
+    /// A buffer that has these bytes, and whose copy on the CPU is up to date.
+    #[inline(always)]
+    fn buffer_with(&mut self, buffer: &Handle<BufferData>, range: Range<u64>) -> Result<&mut BufferData> {
         if range.start > range.end || range.end > buffer.info().size.into() {
             return Err(out_of_range(buffer, range));
         }
+        let id = buffer.id();
+        if self.resources.buffers.get(id).is_none_or(BufferData::is_newer_on_gpu) {
+            return self.fetch_buffer(buffer);
+        }
+        Ok(&mut self.resources.buffers[id])
+    }
+
+    #[cold]
+    fn fetch_buffer(&mut self, buffer: &Handle<BufferData>) -> Result<&mut BufferData> {
         let id = self.id_of(|all| &mut all.buffers, buffer)?;
         if self.resources.buffers[id].is_newer_on_gpu() {
             self.fetch_streamed(id)?;
         }
-        Ok(BufferLock {
-            buffer: &mut self.resources.buffers[id],
-            range: range.start as u32..range.end as u32,
-            is_written: false,
-        })
+        Ok(&mut self.resources.buffers[id])
     }
 }
 

@@ -146,7 +146,7 @@ impl Device {
             false => Gpu::open(desc),
         };
         let gpu = gpu.inspect_err(|_| self.loss.not_before = stays.then(|| Instant::now() + RETRY_PAUSE))?;
-        self.resources.buffers.iter_mut().for_each(|buffer| drop(buffer.evict()));
+        self.resources.buffers.iter_mut().for_each(|buffer| _ = buffer.evict());
         self.resources.textures.iter_mut().for_each(|texture| texture.evict());
         self.set_adapter(&gpu);
         self.recorder = Recorder::new(gpu, desc.merging);

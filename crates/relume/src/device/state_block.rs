@@ -69,10 +69,11 @@ impl Device {
     /// If a block is being recorded already.
     #[doc(alias = "BeginStateBlock")]
     pub fn begin_state_block(&mut self) -> Result<()> {
-        match self.recording {
-            Some(_) => Err(invalid!("a state block is being recorded already; call `end_state_block` first")),
-            None => Ok(self.recording = Some(Box::default())),
+        if self.recording.is_some() {
+            return Err(invalid!("a state block is being recorded already; call `end_state_block` first"));
         }
+        self.recording = Some(Box::default());
+        Ok(())
     }
 
     /// The block of all that was set since [`Self::begin_state_block`].

@@ -85,7 +85,7 @@ impl Effect {
     /// Sends the parameters that have been set inside a pass to the device. Outside a pass it does nothing. The next
     /// draw reports what went wrong, if anything did.
     #[doc(alias = "CommitChanges")]
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn commit_changes(&mut self, device: &mut Device) {
         self.values.pull_shared();
         if self.values.dirty & (self.inputs | OTHERS) != 0 {

@@ -119,6 +119,7 @@ pub(crate) struct Pass {
     pub(crate) commands: Range<usize>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a box would be an allocation in every frame")]
 pub(crate) enum Step {
     Transfer(Transfer),
     Pass(Pass),

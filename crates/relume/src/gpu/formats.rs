@@ -171,7 +171,10 @@ impl Formats {
         features: Features,
         format: TextureFormat,
     ) -> wgpu::TextureFormatFeatures {
-        if !features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+        // The shared-exponent format is only sampled, and wgpu panics if Wine's DX12 is asked about it.
+        if !features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+            || format == TextureFormat::Rgb9e5Ufloat
+        {
             return format.guaranteed_format_features(features);
         }
         let mut found = adapter.get_texture_format_features(format);

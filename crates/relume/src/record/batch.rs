@@ -14,7 +14,7 @@ use super::pages::Paged;
 use super::tape::{Joining, Place};
 use crate::IndexFormat;
 use crate::gpu::DrawArgs;
-use crate::resource::{BufferData, Indices, Resources};
+use crate::resource::{BufferData, Indices, Resources, Table, TextureData};
 use crate::state::{Dirty, Regions, Row, State};
 
 /// The draws that can join.
@@ -135,7 +135,7 @@ impl Recorder {
     }
 
     /// A draw from the bound vertex and index buffers.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn join_indexed(
         &mut self,
         state: &mut State,
@@ -169,7 +169,7 @@ impl Recorder {
     }
 
     /// A draw from the bound vertex buffer.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn join_vertices(
         &mut self,
         state: &mut State,
@@ -195,16 +195,15 @@ impl Recorder {
         let joins = self.takes_streamed(primitive)
             && start + length <= vertices.info.size.into()
             && self.streams(vertices, length as u32)
-            && self.join_record(state, resources, true);
+            && self.join_record(state, &mut resources.textures, true);
         if joins {
-            let bytes = &resources.buffers[stream.buffer].bytes[start as usize..(start + length) as usize];
-            self.append_streamed(primitive, count, None, bytes);
+            self.append_streamed(primitive, count, None, &vertices.bytes[start as usize..(start + length) as usize]);
         }
         joins
     }
 
     /// A draw from the caller's memory, which holds whole vertices and no more than the draw can reach.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn join_user(
         &mut self,
         state: &mut State,
@@ -217,7 +216,7 @@ impl Recorder {
         let joins = count > 0
             && self.admits(state, resources)
             && self.takes_streamed(primitive)
-            && self.join_record(state, resources, true);
+            && self.join_record(state, &mut resources.textures, true);
         if joins {
             self.append_streamed(primitive, count, indices, bytes);
         }
@@ -236,7 +235,7 @@ impl Recorder {
 
     #[inline(always)]
     fn join(&mut self, state: &mut State, resources: &mut Resources, primitive: Primitive, args: DrawArgs) -> bool {
-        let joins = self.join_record(state, resources, false);
+        let joins = self.join_record(state, &mut resources.textures, false);
         if joins {
             let joining = if is_strip(primitive) { Joining::Strips } else { Joining::Lists };
             self.tape.extend_run(DrawArgs { record: self.batch.record, ..args }, joining);
@@ -249,23 +248,22 @@ impl Recorder {
     fn append_streamed(&mut self, primitive: Primitive, count: u32, indices: Option<Indices>, bytes: &[u8]) {
         let (batch, chunk) = (&mut self.batch, &mut self.tape.chunk);
         let (base, first) = (batch.next_vertex, chunk.indices.len() as u32);
-        chunk.vertices.extend_from_slice(bytes);
+        append_bytes(&mut chunk.vertices, bytes);
         match indices {
             None => append_list(&mut chunk.indices, primitive, count, |place| base + place),
             Some(indices) => append_list(&mut chunk.indices, primitive, count, |place| base + indices.get(place)),
         }
         batch.next_vertex += if indices.is_none() { count } else { bytes.len() as u32 / batch.stride };
         let listed = chunk.indices.len() as u32 - first;
-        let args = DrawArgs { count: listed, instances: 1, first, base_vertex: 0, record: batch.record };
-        self.tape.extend_run(args, Joining::Lists);
+        self.tape.extend_list(first, listed, batch.record);
         self.tape.stats.count(primitive, count, 1);
     }
 
     /// Writes the draw's record, unless a texture cannot go in the page.
     #[inline(always)]
-    fn join_record(&mut self, state: &mut State, resources: &mut Resources, may_repeat: bool) -> bool {
+    fn join_record(&mut self, state: &mut State, textures: &mut Table<TextureData>, may_repeat: bool) -> bool {
         let has_new_textures = state.changed_textures & self.batch.paged_slots != 0;
-        if has_new_textures && !self.pick_from_page(state, resources) {
+        if has_new_textures && !self.pick_from_page(state, textures) {
             return false;
         }
         let (batch, records) = (&mut self.batch, &mut self.tape.chunk.records);
@@ -289,5 +287,15 @@ impl Recorder {
         state.registers.changed = Regions::NONE;
         batch.room -= 1;
         true
+    }
+}
+
+/// The quads of interface code have vertices of a few sizes, and a copy of a known length saves a call.
+#[inline(always)]
+fn append_bytes(to: &mut Vec<u8>, bytes: &[u8]) {
+    match bytes.len() {
+        96 => to.extend_from_slice(&bytes[..96]),
+        112 => to.extend_from_slice(&bytes[..112]),
+        _ => to.extend_from_slice(bytes),
     }
 }

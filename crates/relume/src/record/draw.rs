@@ -173,8 +173,9 @@ impl Recorder {
             return Err(invalid!("{viewport:?} is larger than any render target"));
         }
         // `max` and `min` turn NaN into a bound, which `clamp` does not.
-        let min_z = viewport.min_z.max(0.0).min(1.0);
-        Ok(Viewport { min_z, max_z: viewport.max_z.max(min_z).min(1.0), ..viewport })
+        let within = |z: f32, least: f32| z.max(least).min(1.0);
+        let min_z = within(viewport.min_z, 0.0);
+        Ok(Viewport { min_z, max_z: within(viewport.max_z, min_z), ..viewport })
     }
 
     #[inline]

@@ -20,10 +20,12 @@ use crate::{Conventions, Error, IndexFormat, Result};
 /// The most bytes that one draw may add to a chunk.
 const MOST_COPIED_BYTES: u64 = 256 << 20;
 
+/// The place and the offset of each slot from 1 on.
+type Slots = SmallVec<[(Place, u32); 2]>;
+
 /// What a draw binds and sends.
 pub(super) struct Geometry {
-    /// For each slot from 1 on.
-    pub(super) vertices: SmallVec<[(Place, u32); 2]>,
+    pub(super) vertices: Slots,
     pub(super) indices: Option<(Place, IndexFormat)>,
     pub(super) args: DrawArgs,
     pub(super) topology: Topology,
@@ -250,7 +252,7 @@ impl Recorder {
         resources: &mut Resources,
         checked: &Checked,
         treatment: Treatment,
-    ) -> Result<(SmallVec<[(Place, u32); 2]>, i64, bool)> {
+    ) -> Result<(Slots, i64, bool)> {
         let (draw, least, most) = (checked.draw, *checked.vertices.start(), *checked.vertices.end());
         // Direct3D's vertex ids leave the base out, and expanded points step by instance from 0.
         let counts_from_base = self.plan.program().reads_ids || treatment.points != Points::Plain;
@@ -286,8 +288,10 @@ impl Recorder {
                 Step::Instances(rate) => (draw.first_instance.into(), draw.instances.into(), rate),
             };
             let source = state.streams[stream];
-            let in_place =
-                is_direct && first >= 0 && source.offset % 4 == 0 && !(draw.user_vertices.is_some() && stream == 0);
+            let in_place = is_direct
+                && first >= 0
+                && source.offset.is_multiple_of(4)
+                && !(draw.user_vertices.is_some() && stream == 0);
             let bytes = count.saturating_mul(stride.into()).try_into().unwrap_or(u32::MAX);
             places.push(if in_place && !self.streams(&mut resources.buffers[source.buffer], bytes) {
                 let buffer = &mut resources.buffers[source.buffer];

@@ -3,7 +3,7 @@
 use super::Recorder;
 use super::textures::Samplings;
 use crate::gpu::{Bindings, Chunk, Gpu};
-use crate::resource::{Id, Resources, TextureData};
+use crate::resource::{Id, Resources, Table, TextureData};
 use crate::state::State;
 use crate::variant::{Channels, PAGE_SIZE};
 
@@ -115,13 +115,13 @@ impl Recorder {
 
     /// Brings the batch's page words up to date, unless a texture needs another page, another pipeline or an upload.
     #[inline(always)]
-    pub(super) fn pick_from_page(&mut self, state: &mut State, resources: &mut Resources) -> bool {
+    pub(super) fn pick_from_page(&mut self, state: &mut State, textures: &mut Table<TextureData>) -> bool {
         let mut slots = state.changed_textures & self.batch.paged_slots;
         while slots != 0 {
             let slot = slots.trailing_zeros() as usize % self.batch.paged.len();
             slots &= slots - 1;
             let (paged, id) = (self.batch.paged[slot], state.textures[slot]);
-            let Some(texture) = resources.textures.get_mut(id) else { return false };
+            let Some(texture) = textures.get_mut(id) else { return false };
             let index = match texture.in_page[usize::from(paged.srgb)] {
                 (tag, index) if tag == paged.tag(self.batch.page_serial) => Some(index),
                 _ => self.add_to_page(paged, id, texture),

@@ -117,7 +117,7 @@ impl Recorder {
         (state.registers.changed, state.changed_textures) = (Regions::ALL, u32::MAX);
         let record_rows = self.plan.programs.placements[self.batch.placement as usize].layout.record_rows;
         let room = self.tape.room(record_rows);
-        if room == 0 || !self.keeps_constants(state) || !self.pick_from_page(state, resources) {
+        if room == 0 || !self.keeps_constants(state) || !self.pick_from_page(state, &mut resources.textures) {
             return false;
         }
         let Setup { program, pipeline, page, dynamic_states, .. } = self.setups.all[number as usize];

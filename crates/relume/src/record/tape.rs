@@ -184,6 +184,15 @@ impl Tape {
         self.chunk.draws.push(args);
     }
 
+    /// As [`Self::extend_run`], for indices that have just been added to the chunk's, which no two draws share.
+    #[inline(always)]
+    pub(super) fn extend_list(&mut self, first: u32, count: u32, record: u32) {
+        match self.chunk.draws.get_mut(self.run_start..) {
+            Some([.., last]) if last.record == record && last.first + last.count == first => last.count += count,
+            _ => self.chunk.draws.push(DrawArgs { count, instances: 1, first, base_vertex: 0, record }),
+        }
+    }
+
     /// Slot 0 counts the records, and the streams follow it.
     #[inline]
     pub(super) fn bind_geometry(

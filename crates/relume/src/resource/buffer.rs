@@ -276,7 +276,9 @@ impl BufferData {
     /// Takes note that some of `bytes` have changed.
     #[inline]
     pub(crate) fn written(&mut self, range: Range<u32>) {
-        if let Some(format) = self.info.index_format {
+        if range.is_empty() {
+            return;
+        } else if let Some(format) = self.info.index_format {
             self.note_indices(format, range.clone());
         }
         let Range { start, end } = if self.stale.is_empty() { range.clone() } else { self.stale.clone() };

@@ -10,6 +10,8 @@ use super::{
 use crate::error::invalid;
 use crate::{Error, Result};
 
+const MOST_TEXTURE_BYTES: u64 = 16 << 30;
+
 /// A texture of any kind. A clone names the same texture, which is freed when nothing names or binds it.
 ///
 /// ```
@@ -247,6 +249,10 @@ impl Factory {
         let info = TextureInfo::new(desc, &name, &self.caps(), &self.formats())?;
         let size = info.byte_size();
         let contents = match texels {
+            // OpenGL does not tell when a texture does not fit, and some systems promise any amount of memory.
+            _ if size as u64 > MOST_TEXTURE_BYTES => {
+                return Err(Error::OutOfMemory { what: format!("the {size} bytes of {name}") });
+            }
             Some(_) if info.format.is_depth() || info.samples > 1 => {
                 return Err(invalid!("only draws can write {name}"));
             }

@@ -133,8 +133,8 @@ impl State {
         }
     }
 
-    /// Sets a state. Inlined into a setter, all but one arm falls away.
-    #[inline(always)]
+    /// Sets a state. Inlined into a setter, all but one arm falls away. Unoptimised, each would take stack.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn apply(&mut self, change: &Change) {
         let stale = match *change {
             Change::Render(state) => return self.render.set(state).map_or((), |old| self.cover_render([old, state])),

@@ -6,7 +6,10 @@ use crate::rig::*;
 
 #[test]
 fn a_device_on_the_callers_wgpu_device_draws_into_the_callers_texture() {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    // relume checks its own draws, and with this flag OpenGL 3.3 gives no device.
+    descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    let instance = wgpu::Instance::new(descriptor);
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let (theirs, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     let size = wgpu::Extent3d { width: 4, height: 4, depth_or_array_layers: 1 };

@@ -35,6 +35,11 @@ fn on_each_backend(test: impl Fn(&mut Device)) {
     for backend in backends() {
         println!("on {backend}");
         let mut device = Device::new(&desc(backend)).unwrap();
+        if device.tier() == Tier::Uniform {
+            // OpenGL 3.3 has no geometry stage, so another backend must run the test.
+            assert!(backend == Backend::Gl && backends().len() > 1, "these tests need the storage tier");
+            continue;
+        }
         ready(&mut device);
         test(&mut device);
         device.wait_idle().unwrap();
