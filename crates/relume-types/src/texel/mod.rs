@@ -13,10 +13,13 @@
 //! ```
 
 mod block;
-mod bytes;
+mod field;
+mod lookup;
 mod packed;
+mod reorder;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use crate::format::Format;
 
@@ -66,7 +69,7 @@ pub fn can_encode(format: Format) -> bool {
     !format.is_compressed() || block::compressor(format).is_some()
 }
 
-/// Rewrites an image in another format: [`decode`], then [`encode`], without floats for the 8-bit formats.
+/// Rewrites an image in another format: what [`decode`] and then [`encode`] give, in less time and memory.
 ///
 /// # Errors
 /// Those of [`decode`] and [`encode`].
@@ -75,10 +78,24 @@ pub fn convert(from: Format, bytes: &[u8], to: Format, width: u32, height: u32) 
     if from == to {
         return Ok(bytes.to_vec());
     }
-    match bytes::convert(from, bytes, to, width, height) {
-        Some(converted) => Ok(converted),
-        None => encode(to, &decode(from, bytes, width, height)?, width, height),
+    if to.is_compressed() {
+        return block::encode(to, &convert(from, bytes, Format::A8B8G8R8, width, height)?, width, height);
     }
+    if !from.is_compressed() {
+        return Ok(convert_uncompressed(from, bytes, to));
+    }
+    Ok(match block::decode_to_bytes(from, bytes, width, height) {
+        Some(rgba) if to == Format::A8B8G8R8 => rgba.into_flattened(),
+        Some(rgba) => convert_uncompressed(Format::A8B8G8R8, rgba.as_flattened(), to),
+        None => packed::encode(to, &block::decode(from, bytes, width, height)),
+    })
+}
+
+/// Takes the fastest way that suits the formats. All give the same bytes.
+fn convert_uncompressed(from: Format, bytes: &[u8], to: Format) -> Vec<u8> {
+    reorder::convert(from, bytes, to)
+        .or_else(|| lookup::convert(from, bytes, to))
+        .unwrap_or_else(|| packed::convert(from, bytes, to))
 }
 
 fn check_size(format: Format, bytes: &[u8], width: u32, height: u32) -> Result<(), TexelError> {

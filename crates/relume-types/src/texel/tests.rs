@@ -41,14 +41,46 @@ fn uncompressed_values_survive_a_round_trip() {
 }
 
 #[test]
-fn integer_paths_agree_with_the_float_path() {
+fn converting_is_decoding_then_encoding() {
     let mut rng = fastrand::Rng::with_seed(2);
     for &from in Format::ALL {
-        let bytes = random_image(&mut rng, from, 13, 7);
-        for to in [Format::A8B8G8R8, Format::A8R8G8B8, Format::X8R8G8B8].into_iter().filter(|&to| to != from) {
-            let by_floats = encode(to, &decode(from, &bytes, 13, 7).unwrap(), 13, 7);
-            assert_eq!(convert(from, &bytes, to, 13, 7), by_floats, "{from} to {to}");
+        for &to in Format::ALL.iter().filter(|&&to| to != from) {
+            // More than one batch, but little to compress, which is slow.
+            let (width, height) = if to.is_compressed() { (5, 3) } else { (19, 7) };
+            let bytes = random_image(&mut rng, from, width, height);
+            let by_floats = encode(to, &decode(from, &bytes, width, height).unwrap(), width, height);
+            assert_eq!(convert(from, &bytes, to, width, height), by_floats, "{from} to {to}");
         }
+    }
+}
+
+#[test]
+fn tables_agree_with_floats() {
+    let (mut rng, mut pairs) = (fastrand::Rng::with_seed(3), 0);
+    for &from in Format::ALL.iter().filter(|format| !format.is_compressed()) {
+        let bytes = random_image(&mut rng, from, 300, 1);
+        for &to in Format::ALL.iter().filter(|&&to| lookup::suits(from, to)) {
+            assert_eq!(lookup::by_tables(from, &bytes, to), packed::convert(from, &bytes, to), "{from} to {to}");
+            pairs += 1;
+        }
+    }
+    assert!(pairs > 1000, "{pairs}");
+}
+
+#[test]
+fn values_are_clamped_and_ties_round_away_from_zero() {
+    let write = |format, texel| encode(format, &[texel], 1, 1).unwrap();
+    assert_eq!(write(Format::R8G8B8A8Uint, [0.5, 2.5, 2.499_999_8, 300.0]), [1, 3, 2, 255]);
+    assert_eq!(write(Format::R8G8B8A8Sint, [-0.5, -2.5, -300.0, f32::NAN]), [0xFF, 0xFD, 0x80, 0]);
+    assert_eq!(write(Format::A8B8G8R8, [0.5, -1.0, f32::INFINITY, f32::NAN]), [128, 0, 255, 0]);
+    assert_eq!(write(Format::V8U8, [-2.0, 2.0, 0.0, 0.0]), [0x81, 127]);
+    assert_eq!(write(Format::D32, [1.0; 4]), [255; 4]);
+}
+
+#[test]
+fn no_field_lies_across_two_words() {
+    for &format in Format::ALL {
+        assert!(field::fields(format).all(|field| field.shift + field.bits <= 32), "{format}");
     }
 }
 
