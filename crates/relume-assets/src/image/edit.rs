@@ -1,5 +1,7 @@
 //! What D3DX does to an image between the file and the texture.
 
+use std::sync::LazyLock;
+
 use relume_types::{Color, Format, texel};
 
 use super::resample::resample;
@@ -53,7 +55,7 @@ impl Image {
             return Err(Error::invalid_call("resizing cannot change the number of faces or layers"));
         }
         let format = self.writable_format();
-        let texels = resample(self.linear_texels(0)?, self.size, size, filter);
+        let texels = resample(self.linear_strips(0), self.size, size, filter);
         Self::new(self.kind, format, size, vec![encode_linear(format, &texels, size)?])
     }
 
@@ -76,10 +78,14 @@ impl Image {
         }
         let format = self.writable_format();
         let mut image = self.converted(format)?;
-        let mut texels = image.linear_texels(last)?;
+        let mut texels = Vec::new();
         for level in last + 1..count {
-            let size = image.level_size(level);
-            texels = resample(texels, image.level_size(level - 1), size, filter);
+            let (above, size) = (image.level_size(level - 1), image.level_size(level));
+            texels = if level == last + 1 {
+                resample(image.linear_strips(last), above, size, filter)
+            } else {
+                resample([texels], above, size, filter)
+            };
             image.levels.push(encode_linear(format, &texels, size)?);
         }
         Ok(image)
@@ -95,15 +101,28 @@ impl Image {
         }
     }
 
-    /// A level without the sRGB curve, where the format has one, so that filtering averages light.
-    fn linear_texels(&self, level: u32) -> Result<Vec<[f32; 4]>> {
-        let mut texels = self.texels(level)?;
-        if self.format.is_srgb() {
-            map_colors(&mut texels, |c| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) });
-        }
-        Ok(texels)
+    /// A level, one row of blocks at a time. The sRGB curve is taken off, so that filtering averages light.
+    fn linear_strips(&self, level: u32) -> impl Iterator<Item = Vec<[f32; 4]>> {
+        let (format, [width, height, _]) = (self.format, self.level_size(level));
+        let strips = self.levels[level as usize].chunks_exact(format.row_pitch(width) as usize);
+        let tops = (0..height).step_by(format.block_size() as usize).cycle();
+        strips.zip(tops).map(move |(bytes, top)| {
+            let rows = format.block_size().min(height - top);
+            let mut texels = texel::decode(format, bytes, width, rows).expect("the strip was sized for it");
+            if format.is_srgb() {
+                let linear = &*LINEAR_OF_SRGB;
+                map_colors(&mut texels, |c| linear[usize::from((c * 255.0 + 0.5) as u8)]);
+            }
+            texels
+        })
     }
 }
+
+/// Every sRGB format decodes to 8 bits a channel.
+static LINEAR_OF_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+    std::array::from_fn(|byte| linear(byte as f32 / 255.0))
+});
 
 fn encode_linear(format: Format, texels: &[[f32; 4]], [width, height, _]: [u32; 3]) -> Result<Vec<u8>> {
     let mut texels = std::borrow::Cow::from(texels);

@@ -2,6 +2,8 @@
 //!
 //! The `image` crate's filters clamp to 0..1 and have no third axis, which rules out bump maps, floats and volumes.
 
+use glam::Vec4;
+
 /// How texels are combined when an image changes size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(alias = "D3DX_FILTER")]
@@ -38,31 +40,55 @@ impl Filter {
         let total: f64 = taps.clone().map(|(_, weight)| weight).sum();
         taps.map(|(texel, weight)| (texel, (weight / total) as f32)).collect()
     }
-}
 
-pub(super) fn resample(mut texels: Vec<[f32; 4]>, from: [u32; 3], to: [u32; 3], filter: Filter) -> Vec<[f32; 4]> {
-    // The distance between neighbours along the axis in hand.
-    let mut step = 1;
-    for (old, new) in from.into_iter().zip(to).map(|(old, new)| (old as usize, new as usize)) {
-        if old != new {
-            texels = resample_axis(&texels, step, old, new, filter);
+    /// The taps turned round: for each old texel, the new ones that it goes into, with its weight in them.
+    fn shares(self, old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
+        let mut shares = vec![Vec::new(); old];
+        for index in 0..new {
+            self.taps(index, old, new).into_iter().for_each(|(tap, weight)| shares[tap].push((index, weight)));
         }
-        step *= new;
+        shares
     }
-    texels
 }
 
-fn resample_axis(texels: &[[f32; 4]], step: usize, old: usize, new: usize, filter: Filter) -> Vec<[f32; 4]> {
-    let taps: Vec<_> = (0..new).map(|index| filter.taps(index, old, new)).collect();
-    let mut result = vec![[0.0; 4]; texels.len() / old * new];
-    for (source, target) in texels.chunks_exact(step * old).zip(result.chunks_exact_mut(step * new)) {
-        for (run, taps) in target.chunks_exact_mut(step).zip(&taps) {
-            for &(tap, weight) in taps {
-                for (sum, value) in run.as_flattened_mut().iter_mut().zip(source[tap * step..].as_flattened()) {
-                    *sum += value * weight;
-                }
+/// Resamples an image that comes in strips of whole rows, so that it is never held at its old size.
+pub(super) fn resample(
+    strips: impl IntoIterator<Item = impl AsRef<[[f32; 4]]>>,
+    from: [u32; 3],
+    to: [u32; 3],
+    filter: Filter,
+) -> Vec<[f32; 4]> {
+    let [[old_width, old_height, old_depth], [width, height, depth]] =
+        [from, to].map(|size| size.map(|side| side as usize));
+    let columns: Vec<_> = (0..width).map(|index| filter.taps(index, old_width, width)).collect();
+    let rows = filter.shares(old_height, height);
+    let mut slices = vec![[0.0; 4]; width * height * old_depth];
+    let (mut row, mut rows_read) = (vec![[0.0; 4]; width], 0);
+    for strip in strips {
+        for old_row in strip.as_ref().chunks_exact(old_width) {
+            for (texel, taps) in row.iter_mut().zip(&columns) {
+                let add = |sum, &(tap, weight): &(usize, f32)| sum + Vec4::from(old_row[tap]) * weight;
+                *texel = taps.iter().fold(Vec4::ZERO, add).into();
             }
+            spread(&row, &rows[rows_read % old_height], &mut slices[rows_read / old_height * width * height..]);
+            rows_read += 1;
         }
     }
-    result
+    if depth == old_depth {
+        return slices;
+    }
+    let mut volume = vec![[0.0; 4]; width * height * depth];
+    for (slice, shares) in slices.chunks_exact(width * height).zip(filter.shares(old_depth, depth)) {
+        spread(slice, &shares, &mut volume);
+    }
+    volume
+}
+
+/// Adds an old row or slice to the new ones that have a share of it.
+fn spread(run: &[[f32; 4]], shares: &[(usize, f32)], sums: &mut [[f32; 4]]) {
+    for &(index, weight) in shares {
+        for (sum, value) in sums[index * run.len()..].as_flattened_mut().iter_mut().zip(run.as_flattened()) {
+            *sum += value * weight;
+        }
+    }
 }

@@ -53,3 +53,13 @@ fn each_filter_stretches_in_its_own_way() {
     assert_eq!(stretched(Filter::Point).levels(), [[40, 40, 80, 80]]);
     assert_eq!(stretched(Filter::Triangle).levels(), [[40, 50, 70, 80]]);
 }
+
+#[test]
+fn compressed_layers_of_odd_size_are_filtered_as_their_texels_are() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let blocks = (0..Format::Bc7.byte_size(7, 6) * 3).map(|_| rng.u8(..)).collect();
+    let image = Image::new(ImageKind::Array, Format::Bc7, [7, 6, 3], vec![blocks]).unwrap();
+    let expanded = image.clone().converted(Format::A8B8G8R8).unwrap();
+    let resized = |image: Image| image.resized([5, 9, 3], Filter::Triangle).unwrap();
+    assert!(resized(image) == resized(expanded));
+}
