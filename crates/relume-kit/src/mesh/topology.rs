@@ -1,10 +1,16 @@
 //! Which vertices coincide, and which triangles touch.
 
+use std::collections::hash_map::Entry;
+use std::iter::successors;
+
 use glam::{DVec3, Vec3};
 use relume::DeclUsage;
 use rustc_hash::FxHashMap;
 
 use super::{MeshData, Remap};
+
+/// A triangle, and which of its three edges.
+type Edge = (u32, u8);
 
 /// How far apart two vertices may be, in each component, and still be welded. The default is D3DX's 0.000001.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,10 +48,10 @@ impl MeshData {
     pub fn indices_with_adjacency(&self, epsilon: f32) -> Vec<u32> {
         let mut indices = Vec::with_capacity(self.triangles.len() * 6);
         for (triangle, edges) in (0..).zip(self.opposite_edges(epsilon)) {
-            for (edge, opposite) in edges.into_iter().enumerate() {
+            for (edge, opposite) in (0..3).zip(edges) {
                 let (other, other_edge) = opposite.unwrap_or((triangle, edge));
-                let far_corner = self.triangles[other as usize][(other_edge + 2) % 3];
-                indices.extend([self.triangles[triangle as usize][edge], far_corner]);
+                let far_corner = self.triangles[other as usize][usize::from(other_edge + 2) % 3];
+                indices.extend([self.triangles[triangle as usize][usize::from(edge)], far_corner]);
             }
         }
         indices
@@ -80,13 +86,17 @@ impl MeshData {
     }
 
     fn representatives(&self, epsilon: f32, agree: impl Fn(usize, usize) -> bool) -> Vec<u32> {
-        // With cells at least twice `epsilon` wide, the neighbours of a point lie in at most eight of them.
         let epsilon = if epsilon > 0.0 { epsilon.min(f32::MAX) } else { 0.0 };
         let extent =
             self.positions().filter(|position| position.is_finite()).fold(Vec3::ZERO, |far, p| far.max(p.abs()));
-        let width = (2.0 * f64::from(epsilon)).max(f64::from(extent.max_element()) * 1e-9).max(f64::MIN_POSITIVE);
-        let cell = |point: DVec3| (point / width).floor().as_i64vec3().to_array();
-        let mut cells: FxHashMap<[i64; 3], Vec<u32>> = FxHashMap::default();
+        // Cells this wide hold few points, and the neighbours of a point lie in two of them on average.
+        let width = (8.0 * f64::from(epsilon)).max(f64::from(extent.max_element()) * 1e-9).max(f64::MIN_POSITIVE);
+        // The cast rounds towards 0, so flat meshes, which tend to lie there, are not on a border.
+        let cell = |point: DVec3| (point / width).as_ivec3().to_array();
+        // A cell's points are a chain: the map has the latest, and `earlier` leads from each to the one before.
+        let mut cells: FxHashMap<[i32; 3], u32> = FxHashMap::default();
+        let mut earlier = vec![None; self.vertex_count() as usize];
+        cells.reserve(earlier.len());
         let represent = |(vertex, position): (u32, Vec3)| {
             if !position.is_finite() {
                 return vertex;
@@ -94,12 +104,13 @@ impl MeshData {
             let [low, high] = [-epsilon, epsilon].map(|reach| cell(position.as_dvec3() + f64::from(reach)));
             let near = (low[0]..=high[0])
                 .flat_map(|x| (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z])));
-            let candidates = near.filter_map(|cell| cells.get(&cell)).flatten().copied();
+            let candidates =
+                near.flat_map(|cell| successors(cells.get(&cell).copied(), |&point| earlier[point as usize]));
             let is_same = |&other: &u32| {
                 self.position(other).abs_diff_eq(position, epsilon) && agree(other as usize, vertex as usize)
             };
             candidates.filter(is_same).min().unwrap_or_else(|| {
-                cells.entry(cell(position.as_dvec3())).or_default().push(vertex);
+                earlier[vertex as usize] = cells.insert(cell(position.as_dvec3()), vertex);
                 vertex
             })
         };
@@ -107,21 +118,27 @@ impl MeshData {
     }
 
     /// For each edge, the triangle and the edge of it that runs the other way between the same points.
-    fn opposite_edges(&self, epsilon: f32) -> Vec<[Option<(u32, usize)>; 3]> {
+    fn opposite_edges(&self, epsilon: f32) -> Vec<[Option<Edge>; 3]> {
         let points = self.point_representatives(epsilon);
         let mut opposites = vec![[None; 3]; self.triangles.len()];
-        let mut unpaired: FxHashMap<(u32, u32), Vec<(u32, usize)>> = FxHashMap::default();
+        // Edges between the same points are a stack: the map has the top, and `below` leads down from each.
+        let mut unpaired: FxHashMap<(u32, u32), Edge> = FxHashMap::default();
+        let mut below: FxHashMap<Edge, Edge> = FxHashMap::default();
         for (number, triangle) in (0..).zip(&self.triangles) {
             let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
             if a == b || b == c || c == a {
                 continue;
             }
-            for (edge, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
-                if let Some((other, other_edge)) = unpaired.get_mut(&(to, from)).and_then(Vec::pop) {
-                    opposites[number as usize][edge] = Some((other, other_edge));
-                    opposites[other as usize][other_edge] = Some((number, edge));
-                } else {
-                    unpaired.entry((from, to)).or_default().push((number, edge));
+            for (edge, (from, to)) in (0..3_u8).zip([(a, b), (b, c), (c, a)]) {
+                if let Entry::Occupied(mut top) = unpaired.entry((to, from)) {
+                    let (other, other_edge) = match below.remove(top.get()) {
+                        Some(next) => top.insert(next),
+                        None => top.remove(),
+                    };
+                    opposites[number as usize][usize::from(edge)] = Some((other, other_edge));
+                    opposites[other as usize][usize::from(other_edge)] = Some((number, edge));
+                } else if let Some(covered) = unpaired.insert((from, to), (number, edge)) {
+                    below.insert((number, edge), covered);
                 }
             }
         }
