@@ -12,6 +12,7 @@ mod feed;
 mod geometry;
 mod pages;
 mod passes;
+mod ranges;
 mod read_back;
 mod residency;
 mod setup;

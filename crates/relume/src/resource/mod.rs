@@ -1,6 +1,7 @@
 //! Buffers, textures and shaders: their handles, and what the CPU holds so that any GPU can be given them.
 
 mod buffer;
+mod buffer_data;
 mod factory;
 mod handle;
 mod slots;
@@ -12,8 +13,8 @@ use std::sync::Arc;
 
 use relume_fx::shader::Shader;
 
-pub(crate) use buffer::{BufferData, Indices, Ready, Streamed};
 pub use buffer::{BufferDesc, Index, IndexBuffer, IndexFormat, VertexBuffer};
+pub(crate) use buffer_data::{BufferData, Indices, Ready, Streamed};
 pub use factory::{Factory, Pool};
 pub(crate) use handle::{Handle, Id, Name, Resource, Table};
 pub(crate) use slots::{Holder, TextureSlots};
