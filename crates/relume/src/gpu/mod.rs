@@ -51,6 +51,8 @@ pub(crate) struct Gpu {
     pub(crate) health: Arc<Health>,
     /// Whether labels reach graphics debuggers: in a debug build, or with `WGPU_DEBUG=1`.
     pub(crate) shows_labels: bool,
+    /// The last field, so that its handles are the last to go.
+    closer: open::Closer,
 }
 
 /// What wgpu reports from any thread.

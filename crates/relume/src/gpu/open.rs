@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use wgpu::{DownlevelFlags, Features};
 
 use super::{Formats, Gpu, Health};
@@ -31,6 +32,22 @@ const WANTED: Features = BINDLESS
 
 /// Offsets into a buffer are `u32`s, with room to spare for alignment.
 const MOST_BUFFER_BYTES: u64 = 1 << 30;
+
+/// Held while instances and devices are made or destroyed. NVIDIA's Vulkan driver deadlocks if threads do that at once,
+/// as the threads of `cargo test` do.
+static OPENING: Mutex<()> = Mutex::new(());
+
+/// Destroys a device under that lock.
+pub(super) struct Closer(Option<(wgpu::Queue, wgpu::Device, wgpu::Adapter, wgpu::Instance)>);
+
+impl Drop for Closer {
+    fn drop(&mut self) {
+        if let Some(handles) = self.0.take() {
+            let _lock = OPENING.lock();
+            drop(handles);
+        }
+    }
+}
 
 const fn wgpu_backend(backend: Backend) -> wgpu::Backend {
     match backend {
@@ -67,6 +84,7 @@ fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
 }
 
 pub(crate) fn all_caps() -> Vec<Caps> {
+    let _lock = OPENING.lock();
     let on = |backend| adapters(&instance(backend, None)).into_iter().filter_map(|adapter| best_caps(&adapter).ok());
     Backend::ALL.into_iter().flat_map(on).collect()
 }
@@ -184,6 +202,7 @@ impl<'a> Request<'a> {
 
 impl Gpu {
     pub(crate) fn open(desc: &DeviceDesc) -> Result<Self> {
+        let _lock = OPENING.lock();
         let (instance, adapter) = Request::new(desc)?.choose()?;
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("relume"),
@@ -192,7 +211,8 @@ impl Gpu {
             ..Default::default()
         });
         let (device, queue) = pollster::block_on(request).map_err(|error| Error::Gpu(error.to_string()))?;
-        let gpu = Self { instance: Some(instance), ..Self::borrow(adapter, device, queue, desc.tier)? };
+        let mut gpu = Self::borrow(adapter.clone(), device.clone(), queue.clone(), desc.tier)?;
+        (gpu.instance, gpu.closer) = (Some(instance.clone()), Closer(Some((queue, device, adapter, instance))));
         let health = gpu.health.clone();
         gpu.device.on_uncaptured_error(Arc::new(move |error| health.report(error)));
         let health = gpu.health.clone();
@@ -224,6 +244,7 @@ impl Gpu {
             health: Arc::new(Health::default()),
             shows_labels: instance_flags().contains(wgpu::InstanceFlags::DEBUG),
             instance: None,
+            closer: Closer(None),
             device,
             adapter,
             caps,

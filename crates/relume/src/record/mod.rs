@@ -42,7 +42,6 @@ pub(crate) struct Recorder {
     tape: tape::Tape,
     plan: Plan,
     pages: pages::Pages,
-    pub(crate) gpu: Arc<Gpu>,
     arenas: Arenas,
     bindings: Bindings,
     submitter: Submitter,
@@ -59,6 +58,8 @@ pub(crate) struct Recorder {
     frames: VecDeque<u64>,
     /// The vertices of a draw that is taken apart.
     corners: Vec<u32>,
+    /// The last field, so that it outlives all that was made on it.
+    pub(crate) gpu: Arc<Gpu>,
 }
 
 impl Recorder {
