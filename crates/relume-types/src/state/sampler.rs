@@ -60,6 +60,12 @@ impl Filter {
 }
 
 impl SamplerStates {
+    /// Whether it filters anisotropically, with more than one sample.
+    #[inline]
+    pub fn is_anisotropic(&self) -> bool {
+        self.max_anisotropy > 1 && [self.mag_filter, self.min_filter].contains(&Filter::Anisotropic)
+    }
+
     /// The least and the greatest level of detail that may be read. Without a mip filter, Direct3D 9 ignores
     /// `MaxMipLevel` (Wine's `maxmip_test`).
     pub fn level_range(&self) -> [f32; 2] {

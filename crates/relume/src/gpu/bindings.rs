@@ -32,7 +32,7 @@ pub(crate) struct SamplerKey {
 impl SamplerKey {
     pub(crate) fn new(states: &SamplerStates, filterable: bool, compares: bool) -> Self {
         let filters = [states.mag_filter, states.min_filter, states.mip_filter];
-        let anisotropic = filterable && states.max_anisotropy > 1 && filters[..2].contains(&Filter::Anisotropic);
+        let anisotropic = filterable && states.is_anisotropic();
         let [least, mut most] = states.level_range().map(|level| level.min(32.0));
         if states.mip_filter == Filter::None && !anisotropic {
             // A quarter of a level still rounds to the first, and lets the GPU tell minification from magnification.

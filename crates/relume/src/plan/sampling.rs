@@ -102,7 +102,8 @@ fn filtering(reader: &Reader, states: &SamplerStates, info: &TextureInfo, source
     let is_cube = matches!(reader.dimension, Dimension::Cube | Dimension::CubeArray);
     let shader_filters = levels == [0; 2] && !is_cube && reader.kind.scalar() == Scalar::Float;
     let filters = [states.mag_filter, states.min_filter, states.mip_filter];
-    Filtering { smooth: filters.map(|filter| filter.is_smooth() && (gpu_filters(source) || shader_filters)), levels }
+    let smooth = filters.map(|filter| filter.is_smooth() && (gpu_filters(source) || shader_filters));
+    Filtering { smooth, anisotropic: states.is_anisotropic(), levels }
 }
 
 #[inline]

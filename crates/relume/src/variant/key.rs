@@ -96,6 +96,7 @@ impl Source {
 pub(crate) struct Filtering {
     /// Whether magnification, minification and the choice of level are smooth.
     pub(crate) smooth: [bool; 3],
+    pub(crate) anisotropic: bool,
     /// The first and the last level that may be read.
     pub(crate) levels: [u8; 2],
 }

@@ -12,12 +12,13 @@ pub(in crate::variant) fn functions(samplings: &[SamplingKey]) -> &'static str {
 }
 
 impl Bound<'_> {
-    /// Declares `footprint` after `at` and `size`, and keeps `at` on its face of a cube.
+    /// Declares `detail` and `footprint` after `at` and `size`, and keeps `at` on its face of a cube.
     pub(super) fn footprint(&self, call: &TextureCall, filtering: Filtering, out: &mut String) {
-        let Filtering { smooth: [mag, min, mip], levels: [first, last] } = filtering;
+        let Filtering { smooth: [mag, min, mip], levels: [first, last], .. } = filtering;
         let detail = if filtering.varies() { self.detail(call) } else { "0.0".to_owned() };
         let size = if self.is_cube() { "size.xxx".to_owned() } else { self.in_3d("size") };
-        put!(out, "let footprint = footprint_at({size}, {detail}, vec3({mag}, {min}, {mip}), vec2f({first}, {last}));");
+        put!(out, "let detail = {detail};");
+        put!(out, "let footprint = footprint_at({size}, detail, vec3({mag}, {min}, {mip}), vec2f({first}, {last}));");
         if self.is_cube() {
             put!(out, "at = within_face(at, footprint);");
         }

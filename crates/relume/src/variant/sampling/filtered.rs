@@ -69,7 +69,10 @@ impl Bound<'_> {
         };
         // Near the edges of its face, `at` no longer has the direction's gradients.
         let is_moved = implicit && self.is_cube() && self.key.filtering.is_some_and(Filtering::varies);
+        let is_isotropic = self.key.filtering.is_some_and(|filtering| !filtering.anisotropic);
         match function {
+            // Gradients of a cube are slow on most GPUs, and Wine's DX12 aborts at them.
+            Sample | SampleBias if is_moved && is_isotropic => self.at_level("detail"),
             Sample if is_moved => by_gradients(["dpdx(coords)", "dpdy(coords)"], "0.0"),
             SampleBias if is_moved => by_gradients(["dpdx(coords)", "dpdy(coords)"], "bias"),
             Sample if implicit && (!self.key.lod_bias || self.is_depth_texture()) => ("textureSample", String::new()),
