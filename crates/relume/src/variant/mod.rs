@@ -9,13 +9,14 @@ mod hooks;
 mod key;
 mod link;
 mod pixel;
+mod quads;
 mod sampling;
 #[cfg(test)]
 mod tests;
 mod vertex;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use relume_fx::shader::{Port, Scalar, Shader, leading};
+use relume_fx::shader::{Port, Scalar, Shader, Stage, leading};
 use relume_types::Compare;
 
 #[cfg(test)]
@@ -46,9 +47,12 @@ fn compile(text: &str, shader: &Shader) -> Result<naga::Module> {
     log::trace!("{text}");
     let refuse =
         |why: String| Error::Unsupported { what: format!("the shader `{}` at this stage:\n{why}", shader.entry.name) };
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| refuse(error.emit_to_string(text)))?;
+    let mut module = naga::front::wgsl::parse_str(text).map_err(|error| refuse(error.emit_to_string(text)))?;
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
     validator.validate(&module).map_err(|error| refuse(error.emit_to_string(text)))?;
+    if shader.entry.stage == Stage::Pixel && quads::keep_together(&mut module) {
+        validator.validate(&module).map_err(|error| refuse(error.emit_to_string(text)))?;
+    }
     Ok(module)
 }
 

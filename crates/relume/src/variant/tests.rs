@@ -15,7 +15,7 @@ fn shader(entry: &str, stage: Stage, model: u32) -> Shader {
     Shader::from_wgsl(SHADERS, entry, stage, model, |_| 0, |_| 0).unwrap()
 }
 
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub(super) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
@@ -94,7 +94,7 @@ fn random_variant(rng: &mut Rng, vertex: &Shader, pixel: &Shader, opengl: bool) 
     (layout, key)
 }
 
-fn write_glsl(module: &naga::Module, info: &ModuleInfo, version: u16) {
+pub(super) fn write_glsl(module: &naga::Module, info: &ModuleInfo, version: u16) {
     let entry = &module.entry_points[0];
     let options = glsl::Options { version: glsl::Version::Desktop(version), ..Default::default() };
     let pipeline =
@@ -104,7 +104,7 @@ fn write_glsl(module: &naga::Module, info: &ModuleInfo, version: u16) {
     assert!(version > 330 || !text.contains("textureGather"), "OpenGL 3.3 has no gather");
 }
 
-fn write_others(module: &naga::Module, info: &ModuleInfo) {
+pub(super) fn write_others(module: &naga::Module, info: &ModuleInfo) {
     spv::write_vec(module, info, &spv::Options::default(), None).unwrap();
     #[cfg(feature = "test-all-writers")]
     write_msl_and_hlsl(module, info);
