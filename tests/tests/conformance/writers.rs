@@ -12,7 +12,6 @@ pub const LOG_TARGET: &str = "relume::variant";
 pub enum Language {
     /// What NVIDIA's OpenGL driver is given.
     Glsl330,
-    /// Needs the feature `test-all-writers`.
     MslAndHlsl,
 }
 
@@ -20,10 +19,7 @@ pub fn write_all(shaders: Vec<String>, language: Language) {
     assert!(!shaders.is_empty(), "the device logged no shader");
     let write = match language {
         Language::Glsl330 => write_glsl,
-        #[cfg(feature = "test-all-writers")]
         Language::MslAndHlsl => write_msl_and_hlsl,
-        #[cfg(not(feature = "test-all-writers"))]
-        Language::MslAndHlsl => return,
     };
     for text in BTreeSet::from_iter(shaders) {
         let module = naga::front::wgsl::parse_str(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
@@ -42,7 +38,6 @@ fn write_glsl(module: &naga::Module, info: &ModuleInfo) -> Written {
     Ok(())
 }
 
-#[cfg(feature = "test-all-writers")]
 fn write_msl_and_hlsl(module: &naga::Module, info: &ModuleInfo) -> Written {
     use naga::back::{hlsl, msl};
 

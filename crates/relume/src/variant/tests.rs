@@ -36,7 +36,8 @@ fn random_sampling(rng: &mut Rng, sampling: &Sampling, model: u32, gathers: bool
     let modes = [Addressing::BySampler, Addressing::Border, Addressing::MirrorOnce];
     let addressing = std::array::from_fn(|axis| if axis < axes { pick(rng, &modes) } else { Addressing::BySampler });
     let border_format = addressing.contains(&Addressing::Border).then(|| pick(rng, Format::ALL));
-    let filtering = Filtering { smooth: [(); 3].map(|()| rng.bool()), anisotropic: rng.bool(), levels: [0, rng.u8(..3)] };
+    let filtering =
+        Filtering { smooth: [(); 3].map(|()| rng.bool()), anisotropic: rng.bool(), levels: [0, rng.u8(..3)] };
     SamplingKey {
         source,
         channels: pick(rng, &[Channels::Rgba, Channels::Rgba, Channels::R111, Channels::Rg11, Channels::Rrrr]),
@@ -106,11 +107,9 @@ pub(super) fn write_glsl(module: &naga::Module, info: &ModuleInfo, version: u16)
 
 pub(super) fn write_others(module: &naga::Module, info: &ModuleInfo) {
     spv::write_vec(module, info, &spv::Options::default(), None).unwrap();
-    #[cfg(feature = "test-all-writers")]
     write_msl_and_hlsl(module, info);
 }
 
-#[cfg(feature = "test-all-writers")]
 fn write_msl_and_hlsl(module: &naga::Module, info: &ModuleInfo) {
     use naga::back::{hlsl, msl};
 
