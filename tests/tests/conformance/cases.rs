@@ -29,7 +29,8 @@ fn play_all(backend: Backend, tier: Tier) -> Vec<String> {
         let differs = |line: &str| line.contains(name) && line.contains("pixels are off");
         assert!(report.lines().any(differs), "{name} was expected to differ on {context}");
     }
-    records.map(str::to_owned).collect()
+    // Drivers print too, after a module's last brace.
+    records.map(|record| record.trim_end_matches(|character| character != '}').to_owned()).collect()
 }
 
 #[test]
