@@ -63,7 +63,11 @@ impl Bound<'_> {
         use TextureFunction::*;
         let implicit = self.shader.entry.stage == Stage::Pixel;
         let by_gradients = |gradients: [&str; 2], bias: &str| {
-            let scale = format!(" * exp2({})", self.biased(bias));
+            let mut scale = format!(" * exp2({})", self.biased(bias));
+            if self.is_cube() && self.key.filtering.is_some() {
+                // `at` has been scaled onto the cube.
+                scale += " * (length(at) / max(length(coords), 1e-20))";
+            }
             let [x, y] = gradients.map(|gradient| self.in_2d(gradient, "vec2f", "0.0") + &scale);
             ("textureSampleGrad", format!(", {x}, {y}"))
         };
