@@ -4,7 +4,7 @@
 //! the stack. An optimised build needs line tables to see inlined functions: `CARGO_PROFILE_RELEASE_DEBUG=1`.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::backtrace::Backtrace;
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -59,6 +59,10 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let Arguments { adapters, draws } = Arguments::parse();
+    if cfg!(debug_assertions) && Backtrace::capture().status() == BacktraceStatus::Captured {
+        eprintln!("error: run with RUST_BACKTRACE=0; wgpu's own backtraces would deadlock with those of the allocator");
+        std::process::exit(2);
+    }
     let mut bench = Bench::new(adapters.first()?)?;
     for workload in Workload::ALL {
         let draws = if workload == Workload::Fill { 2 } else { workload.limit(draws) };
