@@ -53,7 +53,9 @@ impl Submitter {
         let counting = gpu.buffer("record numbers", 4 * numbers.len() as u64, gpu.geometry_usages());
         gpu.queue.write_buffer(&counting, 0, bytemuck::cast_slice(&numbers));
         let encoder = || Encoder::new(gpu.clone(), bindings.constants_layout.clone(), counting.clone());
-        let (progress, job_added, chunk_submitted) = Default::default();
+        let submissions = VecDeque::with_capacity(MOST_CHUNKS_ON_GPU + 1);
+        let progress = Mutex::new(Progress { submissions, ..Progress::default() });
+        let (job_added, chunk_submitted) = Default::default();
         let shared = Arc::new(Shared { gpu: gpu.clone(), progress, job_added, chunk_submitted });
         // OpenGL does all its work under one lock, and wgpu panics if that is held for long.
         let cores = if gpu.is_opengl() { 0 } else { std::thread::available_parallelism().map_or(1, usize::from) };
