@@ -95,10 +95,10 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The expressions in a list and the lists within it: braces mean nothing in an initialiser.
-pub(crate) fn leaves(expr: &Expr) -> smallvec::SmallVec<[&Expr; 16]> {
+pub(crate) fn leaves(expr: &Expr) -> smallvec::SmallVec<&Expr, 16> {
     match &expr.kind {
         ExprKind::List(elements) => elements.iter().flat_map(leaves).collect(),
-        _ => smallvec::smallvec![expr],
+        _ => [expr].into(),
     }
 }
 

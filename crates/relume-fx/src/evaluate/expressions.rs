@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, name: &'a Ident, arguments: &'a [Expr]) -> Evaluated<Value> {
-        let mut values = SmallVec::<[Value; 3]>::new();
+        let mut values = SmallVec::<Value, 3>::new();
         for argument in arguments {
             values.push(self.evaluate(argument)?);
         }

@@ -90,8 +90,8 @@ pub(crate) struct Evaluator<'a> {
     /// The values of names that nothing declares, such as `Linear`.
     named: &'a dyn Fn(&str) -> Option<u32>,
     /// The parameters whose numbers were read.
-    pub reads: SmallVec<[u32; 8]>,
-    locals: SmallVec<[(&'a str, Value); 8]>,
+    pub reads: SmallVec<u32, 8>,
+    locals: SmallVec<(&'a str, Value), 8>,
     /// The first of the running function's locals.
     frame: usize,
     steps: usize,

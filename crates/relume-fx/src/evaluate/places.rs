@@ -6,7 +6,7 @@ use super::{At, Evaluated, Evaluator, Fault, Global, Number, Type, Value};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Ident, Shape};
 
-type Picks = SmallVec<[u8; 16]>;
+type Picks = SmallVec<u8, 16>;
 
 pub(super) struct Place<'a> {
     root: Root<'a>,
@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
                 if !matches!(place.ty, Type::Object(_)) && !self.reads.contains(index) {
                     self.reads.push(*index);
                 }
-                let words: SmallVec<[u32; 16]> = offsets.map(|offset| self.words[offset]).collect();
+                let words: SmallVec<u32, 16> = offsets.map(|offset| self.words[offset]).collect();
                 return Ok(Value::from_words(place.ty.clone(), &words));
             }
         };

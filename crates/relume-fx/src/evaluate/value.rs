@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Scalar, Type};
 use crate::syntax::Shape;
@@ -111,7 +111,7 @@ impl fmt::Display for Number {
     }
 }
 
-pub(crate) type Numbers = SmallVec<[Number; 16]>;
+pub(crate) type Numbers = SmallVec<Number, 16>;
 
 /// A value of any type, flattened. A matrix goes row by row, and an object is a `Uint` that names it.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,7 +122,7 @@ pub(crate) struct Value {
 
 impl From<Number> for Value {
     fn from(number: Number) -> Self {
-        Self { ty: Type::Numeric(number.scalar(), Shape::Scalar), numbers: smallvec![number] }
+        Self { ty: Type::Numeric(number.scalar(), Shape::Scalar), numbers: [number].into() }
     }
 }
 

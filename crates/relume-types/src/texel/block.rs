@@ -61,7 +61,7 @@ fn untile<T: Copy + Default>(
     for (index, block) in bytes.chunks_exact(format.block_bytes() as usize).enumerate() {
         let (left, top) = (index % blocks_across * 4, index / blocks_across * 4);
         let columns = (width - left).min(4);
-        for (y, row) in (top..height).zip(decode_block(block).chunks_exact(4)) {
+        for (y, row) in (top..height).zip(decode_block(block).as_chunks::<4>().0) {
             image[y * width + left..][..columns].copy_from_slice(&row[..columns]);
         }
     }

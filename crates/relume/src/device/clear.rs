@@ -105,7 +105,7 @@ impl Device {
             crate::Conventions::Direct3D10 => EVERYWHERE,
         };
         let bounds = drawable.intersection(Rect::of_size(size));
-        let rects: SmallVec<[_; 4]> =
+        let rects: SmallVec<_, 4> =
             rects.iter().map(|rect| rect.intersection(bounds)).filter(|rect| !rect.is_empty()).collect();
         let (colors, depth) = surfaces;
         for layer in 0..colors.iter().chain([&depth]).flatten().map(|surface| surface.layers).max().unwrap_or(0) {

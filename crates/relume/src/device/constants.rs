@@ -50,7 +50,7 @@ macro_rules! constants {
         #[doc = concat!("Sets the ", $stage, " stage's `b` registers from `start` on. There are 16.")]
         #[doc(alias = $b)]
         pub fn $set_b(&mut self, start: u32, values: &[bool]) {
-            let rows: smallvec::SmallVec<[Row; 16]> = values.iter().map(|&value| [value.into(); 4]).collect();
+            let rows: smallvec::SmallVec<Row, 16> = values.iter().map(|&value| [value.into(); 4]).collect();
             self.set_registers(File::$file, BOOLS, start, &rows);
         }
 

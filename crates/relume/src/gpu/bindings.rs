@@ -117,7 +117,7 @@ pub(crate) struct VariantLayout {
 }
 
 /// The number of a layout, and what each sampling puts in it.
-pub(crate) type GroupKey = (u32, SmallVec<[TextureBinding; 4]>);
+pub(crate) type GroupKey = (u32, SmallVec<TextureBinding, 4>);
 
 pub(crate) struct Bindings {
     pub(super) constants_layout: wgpu::BindGroupLayout,

@@ -113,7 +113,7 @@ pub(crate) struct DepthTarget {
 }
 
 pub(crate) struct Pass {
-    pub(crate) colors: SmallVec<[Option<ColorTarget>; 4]>,
+    pub(crate) colors: SmallVec<Option<ColorTarget>, 4>,
     pub(crate) depth: Option<DepthTarget>,
     /// Its share of the chunk's commands.
     pub(crate) commands: Range<usize>,
@@ -185,7 +185,7 @@ pub(crate) struct Chunk {
     pub(crate) pages: Vec<Arc<Page>>,
     pub(crate) job_groups: Vec<JobGroup>,
     /// For each occlusion count, the queries that were open.
-    pub(crate) counts: Vec<SmallVec<[Answer; 1]>>,
+    pub(crate) counts: Vec<SmallVec<Answer, 1>>,
     pub(crate) timestamps: Vec<Answer>,
     pub(crate) events: Vec<Answer>,
 }

@@ -230,7 +230,7 @@ impl Job<'_> {
             }
         });
         let mut encoder = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &colors.collect::<SmallVec<[_; 4]>>(),
+            color_attachments: &colors.collect::<SmallVec<_, 4>>(),
             depth_stencil_attachment,
             occlusion_query_set: self.counts.as_ref(),
             ..Default::default()
@@ -303,7 +303,7 @@ impl Job<'_> {
     }
 
     /// Adds each result of a query set, scaled, to the queries that asked for it.
-    fn answer(&self, encoder: &mut CommandEncoder, set: &QuerySet, askers: Vec<SmallVec<[Answer; 1]>>, scale: f64) {
+    fn answer(&self, encoder: &mut CommandEncoder, set: &QuerySet, askers: Vec<SmallVec<Answer, 1>>, scale: f64) {
         let size = askers.len() as u64 * u64::from(wgpu::QUERY_SIZE);
         let resolved = self.gpu.buffer("query results", size, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
         let readable = self.gpu.buffer("query results", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST);

@@ -28,7 +28,7 @@ pub(crate) enum Region {
 pub(crate) struct JobGroup {
     pub(crate) layout: wgpu::BindGroupLayout,
     /// By binding.
-    pub(crate) regions: SmallVec<[(u32, Region); 6]>,
+    pub(crate) regions: SmallVec<(u32, Region), 6>,
 }
 
 impl JobGroup {

@@ -38,7 +38,7 @@ pub(crate) struct Output {
     pub(crate) primitive: wgpu::PrimitiveState,
     pub(crate) depth_stencil: Option<wgpu::DepthStencilState>,
     pub(crate) multisample: wgpu::MultisampleState,
-    pub(crate) targets: SmallVec<[Option<wgpu::ColorTargetState>; 2]>,
+    pub(crate) targets: SmallVec<Option<wgpu::ColorTargetState>, 2>,
 }
 
 pub(crate) struct VertexLayout {

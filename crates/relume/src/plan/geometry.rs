@@ -13,7 +13,7 @@ use crate::gpu::{Bindings, Gpu, JobGroup, StreamPipelines, Variant, VariantLayou
 use crate::variant::geometry::{self, Assembly, GeometryStage, Packing, Route, Shaders, Walk};
 use crate::variant::{Features, Layout, Points, SamplingKey, VariantKey};
 
-type Samplings = SmallVec<[SamplingKey; 4]>;
+type Samplings = SmallVec<SamplingKey, 4>;
 
 #[derive(Default)]
 pub(super) struct Geometry {
@@ -127,7 +127,8 @@ impl Plan {
 
     fn assembly(&self, walk: Walk) -> Assembly {
         let feeds = &self.input().feeds;
-        let mut elements = SmallVec::from_elem((0, 0), feeds.iter().map(|feed| feed.attributes.len()).sum());
+        let mut elements = SmallVec::new();
+        elements.resize(feeds.iter().map(|feed| feed.attributes.len()).sum(), (0, 0));
         for (stream, feed) in (0..).zip(feeds) {
             for attribute in &feed.attributes {
                 elements[attribute.shader_location as usize] = (stream, attribute.offset as u16);

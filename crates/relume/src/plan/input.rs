@@ -42,7 +42,7 @@ impl Feed {
 #[derive(Default)]
 pub(crate) struct Input {
     pub(crate) feeds: Vec<Feed>,
-    pub(crate) attributes: SmallVec<[Option<Attribute>; 8]>,
+    pub(crate) attributes: SmallVec<Option<Attribute>, 8>,
     pub(crate) is_instanced: bool,
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Input {
 #[derive(PartialEq, Eq, Hash)]
 struct Streams {
     declaration: Option<VertexDeclaration>,
-    streams: SmallVec<[(u32, Step); 4]>,
+    streams: SmallVec<(u32, Step), 4>,
 }
 
 #[derive(Default)]

@@ -49,7 +49,7 @@ pub(crate) struct PipelineKey {
     /// The numbers of the placement, the input, the features and the output.
     parts: u128,
     topology: Topology,
-    samplings: SmallVec<[SamplingKey; 4]>,
+    samplings: SmallVec<SamplingKey, 4>,
     pub(super) geometry: Option<(Walk, Route)>,
 }
 
@@ -89,7 +89,7 @@ impl Plan {
         &self,
         placement: u32,
         topology: Topology,
-        samplings: SmallVec<[SamplingKey; 4]>,
+        samplings: SmallVec<SamplingKey, 4>,
     ) -> PipelineKey {
         PipelineKey {
             parts: bytemuck::cast([placement, self.input, self.features, self.output]),

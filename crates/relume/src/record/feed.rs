@@ -20,7 +20,7 @@ use crate::{IndexFormat, Result};
 const MOST_COPIED_BYTES: u64 = 256 << 20;
 
 /// The place and the offset of each slot from 1 on.
-type Slots = SmallVec<[(Place, u32); 2]>;
+type Slots = SmallVec<(Place, u32), 2>;
 
 /// What a draw binds and sends.
 pub(super) struct Geometry {

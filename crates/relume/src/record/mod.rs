@@ -51,7 +51,7 @@ pub(crate) struct Recorder {
     /// Whether `plan` follows some other state than the one that the next draw will bring.
     plan_is_foreign: bool,
     /// The occlusion queries that are open.
-    occlusion: smallvec::SmallVec<[Answer; 1]>,
+    occlusion: smallvec::SmallVec<Answer, 1>,
     /// The name of the pass, for graphics debuggers.
     marker: Option<Arc<str>>,
     /// How many chunks had been sent by the end of each frame in flight.

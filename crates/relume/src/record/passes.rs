@@ -13,7 +13,7 @@ pub(super) struct OpenPass {
     serial: u64,
     pass: Pass,
     /// The copies from stand-ins to the real targets.
-    afterwards: SmallVec<[Transfer; 1]>,
+    afterwards: SmallVec<Transfer, 1>,
 }
 
 impl Recorder {
@@ -60,7 +60,7 @@ impl Recorder {
         resources: &mut Resources,
         (index, surface, srgb): (usize, SurfaceId, bool),
         clear: Option<Vec4>,
-        afterwards: &mut SmallVec<[Transfer; 1]>,
+        afterwards: &mut SmallVec<Transfer, 1>,
     ) -> Result<ColorTarget> {
         let (size, pass_size) = (self.plan.targets.size, self.plan.targets.pass_size);
         let texture = &mut resources.textures[surface.texture];

@@ -32,7 +32,7 @@ struct Setup {
     batch: Batch,
     program: u32,
     pipeline: usize,
-    textures: SmallVec<[BoundTexture; 4]>,
+    textures: SmallVec<BoundTexture, 4>,
     group: Group,
     page: Option<u32>,
     dynamic_states: DynamicStates,

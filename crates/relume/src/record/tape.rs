@@ -63,7 +63,7 @@ pub(super) struct Bound {
     pub(super) constants: Option<[u32; 2]>,
     pub(super) textures: Option<Group>,
     pub(super) page: Option<u32>,
-    vertices: SmallVec<[Option<(Place, u32)>; 4]>,
+    vertices: SmallVec<Option<(Place, u32)>, 4>,
     indices: Option<(Place, IndexFormat)>,
     dynamic_states: Option<DynamicStates>,
     is_counting: bool,

@@ -31,8 +31,8 @@ fn group_for(key: &GroupKey, gpu: &Gpu, bindings: &mut Bindings, resources: &mut
 
 #[derive(Default)]
 pub(super) struct Samplings {
-    pub(super) keys: SmallVec<[SamplingKey; 4]>,
-    pub(super) bindings: SmallVec<[TextureBinding; 4]>,
+    pub(super) keys: SmallVec<SamplingKey, 4>,
+    pub(super) bindings: SmallVec<TextureBinding, 4>,
 }
 
 impl Recorder {
@@ -119,7 +119,7 @@ impl Recorder {
         &mut self,
         resources: &mut Resources,
         layout: u32,
-        bindings: SmallVec<[TextureBinding; 4]>,
+        bindings: SmallVec<TextureBinding, 4>,
     ) {
         let key = (layout, bindings);
         if self.tape.bound.textures.as_ref().is_none_or(|bound| bound.key != key) {

@@ -221,8 +221,8 @@ pub(crate) struct Attribute {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct VariantKey {
     /// One for each input of the vertex shader: none for system values, and for what the declaration lacks.
-    pub(crate) attributes: SmallVec<[Option<Attribute>; 8]>,
-    pub(crate) samplings: SmallVec<[SamplingKey; 4]>,
+    pub(crate) attributes: SmallVec<Option<Attribute>, 8>,
+    pub(crate) samplings: SmallVec<SamplingKey, 4>,
     pub(crate) features: Features,
     pub(crate) points: Points,
     pub(crate) records: Records,

@@ -124,12 +124,7 @@ impl Recorder {
     }
 
     /// Adds a job and its group to the chunk, and gives the group's index and the job's row.
-    fn add_job(
-        &mut self,
-        job: &Job,
-        layout: &wgpu::BindGroupLayout,
-        regions: SmallVec<[(u32, Region); 6]>,
-    ) -> [u32; 2] {
+    fn add_job(&mut self, job: &Job, layout: &wgpu::BindGroupLayout, regions: SmallVec<(u32, Region), 6>) -> [u32; 2] {
         let (chunk, group) = (&mut self.tape.chunk, JobGroup { layout: layout.clone(), regions });
         if chunk.job_groups.last() != Some(&group) {
             chunk.job_groups.push(group);

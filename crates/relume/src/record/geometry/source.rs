@@ -22,7 +22,7 @@ pub(super) struct Source {
     /// What the draw's jobs have in common.
     pub(super) job: Job,
     /// By binding.
-    pub(super) regions: SmallVec<[(u32, Region); 6]>,
+    pub(super) regions: SmallVec<(u32, Region), 6>,
 }
 
 impl Source {

@@ -105,7 +105,7 @@ impl Recorder {
         state: &State,
         resources: &Resources,
         work: &Work,
-    ) -> Result<SmallVec<[(Id, Writer); STREAM_TARGETS]>> {
+    ) -> Result<SmallVec<(Id, Writer), STREAM_TARGETS>> {
         let mut streams = SmallVec::new();
         for (slot, packing) in work.stage.streams().filter(|&(slot, _)| !state.stream_targets[slot].is_none()) {
             let id = state.stream_targets[slot];

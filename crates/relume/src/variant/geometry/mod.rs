@@ -74,9 +74,9 @@ pub(crate) struct Walk {
 pub(crate) struct Assembly {
     pub(crate) walk: Walk,
     /// The stream and the byte offset of each attribute, by its location.
-    pub(crate) elements: SmallVec<[(u8, u16); 8]>,
+    pub(crate) elements: SmallVec<(u8, u16), 8>,
     /// For each stream, how many instances share an element, or `None` if it steps by vertex.
-    pub(crate) step_rates: SmallVec<[Option<u32>; 2]>,
+    pub(crate) step_rates: SmallVec<Option<u32>, 2>,
 }
 
 /// The runs of one draw or dispatch. `job.wgsl` declares the same.
