@@ -121,7 +121,7 @@ fn check_outputs(options: &Options) -> Result<()> {
         if path.is_dir() {
             return Err(Error::file(path, "this is a folder; name a file"));
         }
-        if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        if path.parent().is_some_and(|folder| !folder.is_empty() && !folder.is_dir()) {
             return Err(Error::file(path, "its folder does not exist"));
         }
     }

@@ -65,7 +65,7 @@ pub fn report(work: impl FnOnce() -> Result) -> ExitCode {
     }
     let message = error.to_string();
     // An effect's diagnostics start with the word themselves.
-    eprintln!("error: {}", message.strip_prefix("error: ").unwrap_or(&message).trim_end());
+    eprintln!("error: {}", message.trim_prefix("error: ").trim_end());
     ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
 }
 

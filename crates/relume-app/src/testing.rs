@@ -53,12 +53,12 @@ impl Tolerance {
                 let found = close as f64 / actual.pixels().len() as f64;
                 let (percent, least) = (100.0 * found, 100.0 * share);
                 let complaint = || format!("{percent:.3}% of its pixels are within {levels} levels, not {least}%");
-                (found >= share).then_some(()).ok_or_else(complaint)
+                (found >= share).ok_or_else(complaint)
             }
             Self::Blocks { levels } => {
                 let found = block_distance(actual, expected);
                 let complaint = || format!("its 8x8 blocks differ by {found:.2} levels, and may by {levels}");
-                (found <= levels).then_some(()).ok_or_else(complaint)
+                (found <= levels).ok_or_else(complaint)
             }
         }
     }

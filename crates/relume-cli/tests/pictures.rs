@@ -1,5 +1,6 @@
 //! `relume demo` and `relume view` without a window, and what `relume info` says of the same files.
 
+use std::assert_matches;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -81,7 +82,7 @@ fn the_viewer_shows_effects_meshes_and_textures() {
         let picture = view(line);
         assert_eq!((picture.pixel(40, 30), picture.pixel(1, 1)), (middle, BACKGROUND), "{line}");
     }
-    assert!(matches!(view("sign.x --time 0.45").pixel(40, 30), [0, 100..=255, 0]));
+    assert_matches!(view("sign.x --time 0.45").pixel(40, 30), [0, 100..=255, 0]);
     assert_eq!(view("sign.x --time 0").pixel(40, 30), BACKGROUND);
 }
 

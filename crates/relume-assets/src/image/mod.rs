@@ -37,7 +37,7 @@ impl ImageKind {
 
     /// The levels in a chain that ends at one texel.
     pub(crate) fn full_chain(self, [width, height, count]: [u32; 3]) -> u32 {
-        width.max(height).max(if self == Self::Volume { count } else { 1 }).ilog2() + 1
+        width.max(height).max(if self == Self::Volume { count } else { 1 }).bit_width()
     }
 
     pub(crate) fn check_size(self, [width, height, count]: [u32; 3]) -> std::result::Result<(), ErrorKind> {

@@ -103,7 +103,7 @@ impl<'a> TextLexer<'a> {
 fn any_number(word: &[u8]) -> Option<f64> {
     let word = str::from_utf8(word).ok()?;
     // Exporters print an undefined normal as their C library does: `-1.#IND00`, `1.#QNAN0`, `-nan(ind)`.
-    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let unsigned = word.trim_prefix('-');
     if ["1.#", "nan("].iter().any(|prefix| unsigned.starts_with(prefix)) {
         return Some(0.0);
     }

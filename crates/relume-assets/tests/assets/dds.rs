@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use relume_assets::{ErrorKind, FileFormat, Image, ImageKind};
 use relume_types::Format;
 
@@ -109,5 +111,5 @@ fn unknown_formats_and_huge_sizes_are_named() {
     let error = Image::from_bytes(&dds([4, 4], &[FOUR_CC, code(b"PTC4")], &[], &[0; 8])).unwrap_err();
     assert_eq!(error.to_string(), "byte 76: the format `PTC4` is not supported");
     let error = Image::from_bytes(&dds([1 << 20, 1], &[FOUR_CC, code(b"DXT1")], &[], &[])).unwrap_err();
-    assert!(matches!(error.kind(), ErrorKind::TooLarge(_)), "{error}");
+    assert_matches!(error.kind(), ErrorKind::TooLarge(_));
 }

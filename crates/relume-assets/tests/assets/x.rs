@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use glam::{Mat4, Quat, Vec3, vec3, vec4};
 use relume_assets::x::*;
 use relume_assets::{Error, ErrorKind, Position};
@@ -153,7 +155,7 @@ fn files_that_stand_for_too_much_are_refused() {
     ];
     for body in bodies {
         let error = read(&body).unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::TooLarge(_)), "{error}");
+        assert_matches!(error.kind(), ErrorKind::TooLarge(_));
     }
 }
 

@@ -83,7 +83,7 @@ fn binary(tokens: &str, has_doubles: bool) -> Vec<u8> {
             (_, Some(true)) => list(7, &|number| (number as f32).to_le_bytes().into()),
             ("{", _) => vec![10, 0],
             ("}", _) => vec![11, 0],
-            (word, _) => match word.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            (word, _) => match word.strip_circumfix('"', '"') {
                 Some(string) => [record(2, string.len(), string.as_bytes()), vec![20, 0]].concat(),
                 None => record(1, word.len(), word.as_bytes()),
             },

@@ -41,12 +41,12 @@ pub fn json(effect: &Description) -> Value {
 pub fn write_text(effect: &Description, out: &mut impl Write) -> io::Result<()> {
     for (parameter, part) in parameters(effect) {
         let shared = if parameter.shared { "shared " } else { "" };
-        let semantic = parameter.semantic.as_ref().map_or(String::new(), |semantic| format!(" : {semantic}"));
+        let semantic = parameter.semantic.as_ref().map_or_default(|semantic| format!(" : {semantic}"));
         let (Parameter { ty, name, annotations, .. }, value) = (parameter, initializer(effect, part));
         writeln!(out, "{shared}{ty} {name}{semantic}{}{value}", in_brackets(annotations))?;
     }
     for technique in effect.techniques() {
-        let group = technique.group.as_ref().map_or(String::new(), |group| format!("{group}|"));
+        let group = technique.group.as_ref().map_or_default(|group| format!("{group}|"));
         writeln!(out, "\ntechnique {group}{}{}", technique.name, in_brackets(&technique.annotations))?;
         for (index, pass) in technique.passes.iter().enumerate() {
             let name = if pass.name.is_empty() { &index.to_string() } else { &pass.name };

@@ -202,13 +202,15 @@ impl Application for Viewer<'_> {
     fn help(&self) -> String {
         let (what, names) = self.subject.choices();
         let chosen = names.get(self.controls.choice);
-        let step = chosen.map(|name| format!("T: {what} ({name}, of {})    ", names.len())).unwrap_or_default();
+        let step = chosen.map_or_default(|name| format!("T: {what} ({name}, of {})    ", names.len()));
         format!("{step}M: {}", self.subject.mode_help())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use clap::Parser;
     use relume::DeviceDesc;
     use relume_app::Runner;
@@ -245,7 +247,7 @@ mod tests {
         assert_eq!(reload(), ([255, 0, 0], None));
 
         save("0, 1, oops", "");
-        assert!(matches!(reload(), ([255, 0, 0], Some(error)) if error.contains("`oops`")));
+        assert_matches!(reload(), ([255, 0, 0], Some(error)) if error.contains("`oops`"));
         save("0, 1, 0", "technique Empty { pass {} }");
         assert_eq!(reload(), ([0, 255, 0], None));
     }

@@ -328,5 +328,5 @@ fn wrong_stage(kind: ObjectType, profile: &str, span: Span) -> Fault {
 }
 
 fn name_of(name: &Option<syntax::Ident>) -> String {
-    name.as_ref().map_or_else(String::new, |name| name.name.to_string())
+    name.as_ref().map_or_default(|name| name.name.to_string())
 }

@@ -110,8 +110,7 @@ impl Loader<'_> {
 
     /// The `register` of one of `classes` that holds for this profile. The most exact profile wins.
     fn register(&self, parameter: usize, classes: &str, compilation: &Compilation) -> Option<&Register> {
-        let profile =
-            |register: &Register| register.profile.as_ref().map_or(String::new(), |name| name.name.to_lowercase());
+        let profile = |register: &Register| register.profile.as_ref().map_or_default(|name| name.name.to_lowercase());
         let registers = self.placements[parameter].registers.iter();
         registers
             .filter(|_| compilation.model < 4 || self.all_registers_known && !counts_backwards(compilation.stage))

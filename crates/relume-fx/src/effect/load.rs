@@ -65,7 +65,7 @@ impl Description {
     }
 
     pub(super) fn from_block(name: &str, text: &str, all_registers_known: bool) -> Result<Self, Error> {
-        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        let text = text.trim_prefix('\u{FEFF}');
         let module = Module::parse(name, text)?;
         let mut sources = Sources::default();
         let whole = sources.add(name, text, None);

@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
                 members.push(Member { name: variable.name.name.to_string(), ty, semantic });
             }
         }
-        let name = definition.name.as_ref().map_or_else(String::new, |name| name.name.to_string());
+        let name = definition.name.as_ref().map_or_default(|name| name.name.to_string());
         Ok(Type::Struct(Arc::new(Struct::new(name, members))))
     }
 

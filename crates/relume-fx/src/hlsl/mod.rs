@@ -130,7 +130,7 @@ impl Parsed {
         let preprocessed = preprocess(&mut sources, root, &path, options).map_err(|error| sources.error([*error]))?;
         let mut unit = syntax::parse_tokens(&sources, &preprocessed.tokens).map_err(|errors| sources.error(errors))?;
         let heading =
-            unit.items.first_mut().map_or(String::new(), |first| comments::take_heading(&mut first.trivia, &sources));
+            unit.items.first_mut().map_or_default(|first| comments::take_heading(&mut first.trivia, &sources));
         let files = matches!(input, Input::File(_)).then_some(path).into_iter().chain(preprocessed.includes).collect();
         Ok(Self {
             sources,

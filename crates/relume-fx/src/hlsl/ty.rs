@@ -134,7 +134,7 @@ impl Ty {
     pub fn parts(&self) -> Vec<Ty> {
         match self {
             Ty::Struct(definition) => definition.fields.iter().map(|field| field.ty.clone()).collect(),
-            _ => self.element().map_or(Vec::new(), |(element, count)| vec![element; count]),
+            _ => self.element().map_or_default(|(element, count)| vec![element; count]),
         }
     }
 

@@ -27,10 +27,8 @@ fn parameters(shader: &Shader) -> Vec<&str> {
 }
 
 fn samplings(shader: &Shader) -> Vec<String> {
-    let name =
-        |object: &Object| format!("{}{}", object.name, object.element.map_or(String::new(), |at| at.to_string()));
-    let pair =
-        |each: &Sampling| format!("{}/{}", name(&each.texture), each.sampler.as_ref().map_or(String::new(), name));
+    let name = |object: &Object| format!("{}{}", object.name, object.element.map_or_default(|at| at.to_string()));
+    let pair = |each: &Sampling| format!("{}/{}", name(&each.texture), each.sampler.as_ref().map_or_default(name));
     shader.entry.samplings.iter().map(pair).collect()
 }
 

@@ -27,7 +27,7 @@ impl Literal {
         } else if text.contains(".#INF") {
             return Some(Self::Float(f64::INFINITY));
         } else {
-            return text.strip_suffix(['f', 'F', 'h', 'H', 'l', 'L']).unwrap_or(text).parse().ok().map(Self::Float);
+            return text.trim_suffix(['f', 'F', 'h', 'H', 'l', 'L']).parse().ok().map(Self::Float);
         };
         let is_unsigned = text[digits.len()..].contains(['u', 'U']) || (text.contains(['x', 'X']) && whole >> 31 != 0);
         Some(match u32::try_from(whole) {
@@ -56,7 +56,7 @@ pub(super) fn unescape(token: &str) -> String {
                 text.push(character);
                 rest = after;
             }
-            (_, '\r' | '\n') => rest = rest.strip_prefix('\n').unwrap_or(rest),
+            (_, '\r' | '\n') => rest = rest.trim_prefix('\n'),
             _ => text.push("abfnrtv".find(first).map_or(first, |at| b"\x07\x08\x0C\n\r\t\x0B"[at].into())),
         }
     }

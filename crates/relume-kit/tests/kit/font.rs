@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use relume::*;
 use relume_kit::{Error, Font, FontDesc, FontFace, Sprite, SpriteFlags, TextFormat};
 
@@ -39,10 +41,10 @@ fn flags_decide_where_lines_break() {
     let mut font = sans(&canvas(1, 1), 20);
     let mut size = |text: &str, format| font.measure(text, PAGE, format).size();
     let long = "the quick brown fox jumps over the dog";
-    assert!(matches!(size(long, PLAIN), [(300..), 20]));
-    assert!(matches!(size(long, TextFormat::WORD_BREAK), [100..=140, 60]));
-    assert!(matches!(size(long, TextFormat::END_ELLIPSIS), [120..=140, 20]));
-    assert!(matches!(size(&"m".repeat(12), TextFormat::WORD_BREAK), [..=140, 40]));
+    assert_matches!(size(long, PLAIN), [(300..), 20]);
+    assert_matches!(size(long, TextFormat::WORD_BREAK), [100..=140, 60]);
+    assert_matches!(size(long, TextFormat::END_ELLIPSIS), [120..=140, 20]);
+    assert_matches!(size(&"m".repeat(12), TextFormat::WORD_BREAK), [..=140, 40]);
     assert_eq!(size("a\nb", TextFormat::SINGLE_LINE), size("a b", PLAIN));
     assert_eq!(size("a\n\nb\n", PLAIN)[1], 60);
     assert_eq!(size("i\tb", TextFormat::EXPAND_TABS), size("iii\tb", TextFormat::EXPAND_TABS));
@@ -96,7 +98,7 @@ fn a_missing_family_gets_a_stand_in_and_bad_descriptions_get_errors() {
     let device = canvas(1, 1);
     let with = |face| Font::new(&device, &FontDesc { face, ..Default::default() });
     assert_eq!(with(FontFace::System("No Such Family")).unwrap().family(), "DejaVu Sans");
-    assert!(matches!(with(FontFace::Data(b"not a font")), Err(Error::BadFontData)));
+    assert_matches!(with(FontFace::Data(b"not a font")).err(), Some(Error::BadFontData));
     for height in [0, 5000, i32::MIN] {
         assert!(Font::new(&device, &FontDesc { height, ..Default::default() }).is_err());
     }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use glam::{Mat4, Vec3, Vec4, vec3, vec4};
 use relume::{DeclType, DeclUsage, Fvf};
 use relume_kit::math::Ray;
@@ -42,7 +44,7 @@ fn tangents_follow_u_and_split_at_a_mirror_seam() {
     let (tangents, binormals) = (grid.read(DeclUsage::Tangent, 0).unwrap(), grid.read(DeclUsage::Binormal, 0).unwrap());
     assert_eq!((tangents[0].truncate(), tangents[2].truncate()), (Vec3::NEG_X, Vec3::X));
     assert!(binormals.iter().all(|binormal| binormal.truncate() == Vec3::NEG_Z), "v grows towards -z");
-    assert!(matches!(grid.compute_tangents(1), Err(Error::MissingElement(_))));
+    assert_matches!(grid.compute_tangents(1), Err(Error::MissingElement(_)));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use glam::camera::lh::{proj::directx::orthographic, view::look_at_mat4};
 use glam::{Mat4, Vec3, vec3};
 use relume::*;
@@ -106,7 +108,7 @@ fn sprites_keep_the_callers_state_and_survive_a_loss() {
 #[test]
 fn calls_out_of_order_are_errors() {
     let (mut device, mut sprite) = (canvas(1, 1), Sprite::new());
-    assert!(matches!(sprite.end(&mut device), Err(Error::NotBegun { .. })));
+    assert_matches!(sprite.end(&mut device), Err(Error::NotBegun { .. }));
     sprite.begin(&mut device, SpriteFlags::empty()).unwrap();
-    assert!(matches!(sprite.begin(&mut device, SpriteFlags::empty()), Err(Error::AlreadyBegun { .. })));
+    assert_matches!(sprite.begin(&mut device, SpriteFlags::empty()), Err(Error::AlreadyBegun { .. }));
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use super::*;
 
 fn random_image(rng: &mut fastrand::Rng, format: Format, width: u32, height: u32) -> Vec<u8> {
@@ -96,6 +98,6 @@ fn compression_keeps_a_gradient_of_odd_size() {
 
 #[test]
 fn a_wrong_length_is_an_error() {
-    assert!(matches!(decode(Format::Dxt1, &[0; 8], 5, 4), Err(TexelError::ByteCount { expected: 16, .. })));
-    assert!(matches!(encode(Format::L8, &[], u32::MAX, 2), Err(TexelError::TexelCount { .. })));
+    assert_matches!(decode(Format::Dxt1, &[0; 8], 5, 4), Err(TexelError::ByteCount { expected: 16, .. }));
+    assert_matches!(encode(Format::L8, &[], u32::MAX, 2), Err(TexelError::TexelCount { .. }));
 }

@@ -38,7 +38,7 @@ impl Device {
     /// A sampler's state with its value. A sampler that does not exist has the defaults.
     #[doc(alias = "GetSamplerState")]
     pub fn get_sampler_state(&self, sampler: impl Into<Sampler>, state: SamplerStateType) -> SamplerState {
-        slot_of(sampler.into()).map(|slot| self.state.samplers[slot as usize]).unwrap_or_default().get(state)
+        slot_of(sampler.into()).map_or_default(|slot| self.state.samplers[slot as usize]).get(state)
     }
 
     /// Sets a state of one of the eight texture stages.

@@ -20,7 +20,7 @@ pub(super) fn features(state: &State, targets: &Targets, fixed_vertex_stage: boo
         no_depth_buffer: targets.depth_format.is_none() || targets.attachments.depth_read_only,
         unclipped_depth: state.is_pretransformed && !tests_depth,
         targets: targets.colors.map(|color| color.map(|color| color.scalar)),
-        encodings: targets.colors.map(|color| color.map(|color| color.encoding).unwrap_or_default()),
+        encodings: targets.colors.map(|color| color.map_or_default(|color| color.encoding)),
         point_cull: None,
         wraps: if fixed_vertex_stage { wraps_by_stage(state) } else { render.wraps() },
     }

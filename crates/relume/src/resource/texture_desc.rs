@@ -117,7 +117,7 @@ pub(crate) struct TextureInfo {
 impl TextureInfo {
     pub(crate) fn new(desc: &TextureDesc, name: &Name, caps: &Caps, formats: &Formats) -> Result<Self> {
         let &TextureDesc { size, kind, format, usage, samples, .. } = desc;
-        let all_levels = size[0].max(size[1]).max(kind.depth()).max(1).ilog2() + 1;
+        let all_levels = size[0].max(size[1]).max(kind.depth()).max(1).bit_width();
         let gpu_levels = match desc.mips {
             Mips::One => 1,
             Mips::Full | Mips::Generated => all_levels,

@@ -1,5 +1,7 @@
 //! Wrong calls give errors that name their cause, and leave the device working.
 
+use std::assert_matches;
+
 use relume::glam::{Mat4, Vec4};
 use relume::*;
 
@@ -10,7 +12,7 @@ fn no_adapter_and_an_unknown_backend_are_named() {
     let desc = DeviceDesc { adapter: Some("Voodoo 2".into()), ..DeviceDesc::headless(4, 4) };
     let error = Device::new(&desc).unwrap_err();
     assert!(matches!(error, Error::NoAdapter { .. }) && error.to_string().contains("Voodoo 2"), "{error}");
-    assert!(matches!("glide".parse::<Backend>(), Err(Error::UnknownBackend(name)) if name == "glide"));
+    assert_matches!("glide".parse::<Backend>(), Err(Error::UnknownBackend(name)) if name == "glide");
 }
 
 #[test]
@@ -33,7 +35,7 @@ fn a_draw_past_a_buffers_end_names_the_buffer_and_draws_nothing() {
         for (index, draw) in wrong.into_iter().enumerate() {
             draw_buffer(device, &buffer, 0);
             let error = draw(device).unwrap_err();
-            assert!(matches!(error, Error::OutOfRange { .. }), "{error}");
+            assert_matches!(error, Error::OutOfRange { .. });
             assert!(index % 2 == 1 || error.to_string().contains(&format!("errors.rs:{line}")), "{error}");
         }
         assert_eq!(screen(device), "RRRR .... .... ....");
@@ -57,7 +59,7 @@ fn a_parameter_of_another_type_or_name_is_refused() {
     let mut effect = Effect::from_source(&device, "float4 tint; technique { pass {} }").unwrap();
     let error = effect.parameter::<Mat4>("tint").unwrap_err();
     assert!(matches!(error, Error::ParameterType { .. }) && error.to_string().contains("Mat4"), "{error}");
-    assert!(matches!(effect.set_value("tnit", Vec4::ONE), Err(Error::UnknownParameter { .. })));
+    assert_matches!(effect.set_value("tnit", Vec4::ONE), Err(Error::UnknownParameter { .. }));
 }
 
 #[test]
@@ -67,7 +69,7 @@ fn devices_work_side_by_side_and_refuse_each_others_resources() {
     first.clear(Clear::all(Color::BLACK)).unwrap();
     draw_texture(&mut first, &texture, WHOLE);
     second.set_texture(0, &texture);
-    assert!(matches!(second.clear(Clear::all(Color::RED)), Err(Error::WrongDevice { .. })));
+    assert_matches!(second.clear(Clear::all(Color::RED)), Err(Error::WrongDevice { .. }));
     second.clear(Clear::all(Color::BLUE)).unwrap();
     assert_eq!([screen(&mut first), screen(&mut second)], ["GGGG GGGG GGGG GGGG", "BBBB BBBB BBBB BBBB"]);
 }

@@ -1,5 +1,7 @@
 //! Event, occlusion and timestamp queries.
 
+use std::assert_matches;
+
 use relume::*;
 
 use crate::rig::*;
@@ -77,6 +79,6 @@ fn waiting_for_a_query_across_a_loss_does_not_hang() {
         draw_quad(device, &quad(WHOLE, 0.0, Color::RED));
         device.end_query(&query).unwrap();
         device.destroy_gpu_device();
-        assert!(matches!(device.query_data(&query, true), Err(Error::DeviceLost)));
+        assert_matches!(device.query_data(&query, true), Err(Error::DeviceLost));
     });
 }

@@ -87,7 +87,7 @@ impl Block<'_> {
     /// The declarations that are parameters, each with what is added to it.
     fn parameters(&self, lone: Option<&Compile>) -> FxHashMap<*const Variable, Additions> {
         let entry = lone.and_then(|compile| self.compiled.entry(compile)?.as_ref().ok().copied());
-        let registers = entry.map(|entry| registers::assign(self.program, self.usage, entry)).unwrap_or_default();
+        let registers = entry.map_or_default(|entry| registers::assign(self.program, self.usage, entry));
         let mut parameters = FxHashMap::default();
         for (id, variable) in self.program.variables.iter().enumerate() {
             if let (Storage::Uniform(_), Some(syntax)) = (variable.storage, variable.syntax) {

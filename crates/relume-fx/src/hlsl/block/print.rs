@@ -124,7 +124,7 @@ impl<'p> Printer<'p> {
     }
 
     fn sizes<'e>(&mut self, sizes: impl Iterator<Item = Option<&'e Expr>>) -> String {
-        sizes.map(|size| format!("[{}]", size.map_or(String::new(), |size| self.expr(size)))).collect()
+        sizes.map(|size| format!("[{}]", size.map_or_default(|size| self.expr(size)))).collect()
     }
 
     fn states(&mut self, states: &[State]) -> String {
@@ -170,7 +170,7 @@ impl<'p> Printer<'p> {
                     }
                 }
                 let keyword = if definition.is_interface { "interface" } else { "struct" };
-                let name = definition.name.as_ref().map_or(String::new(), |name| format!("{} ", name.name));
+                let name = definition.name.as_ref().map_or_default(|name| format!("{} ", name.name));
                 let bases: Vec<_> = definition.bases.iter().map(|base| self.mention(&base.name)).collect();
                 let bases = if bases.is_empty() { String::new() } else { format!(": {} ", bases.join(", ")) };
                 format!("{keyword} {name}{bases}{}", braces(&lines))
@@ -213,7 +213,7 @@ impl<'p> Printer<'p> {
         let mut text = format!("{}{}", variable.name.name, self.sizes(variable.sizes.iter().map(Option::as_ref)));
         text.extend(variable.semantic.iter().map(|semantic| format!(" : {}", semantic.name)));
         for Register { profile, class, index, .. } in &variable.registers {
-            let profile = profile.as_ref().map_or(String::new(), |profile| format!("{}, ", profile.name));
+            let profile = profile.as_ref().map_or_default(|profile| format!("{}, ", profile.name));
             text += &format!(" : register({profile}{class}{index})");
         }
         text.extend(added.and_then(|added| added.register).map(|index| format!(" : register(c{index})")));
@@ -238,7 +238,7 @@ impl<'p> Printer<'p> {
     }
 
     pub fn technique(&mut self, technique: &Technique) -> String {
-        let named = |name: &Option<Ident>| name.as_ref().map_or(String::new(), |name| format!(" {}", name.name));
+        let named = |name: &Option<Ident>| name.as_ref().map_or_default(|name| format!(" {}", name.name));
         let mut passes = String::new();
         for pass in &technique.passes {
             let text = format!(
@@ -273,7 +273,7 @@ impl<'p> Printer<'p> {
 
     fn statement(&mut self, statement: &Statement) -> String {
         let optional = |printer: &mut Self, expr: &Option<Expr>| {
-            expr.as_ref().map_or(String::new(), |expr| format!(" {}", printer.expr(expr)))
+            expr.as_ref().map_or_default(|expr| format!(" {}", printer.expr(expr)))
         };
         match &statement.kind {
             StatementKind::Empty => ";".to_owned(),

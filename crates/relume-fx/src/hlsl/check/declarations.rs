@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
                 (owner.map(|(ty, _)| ty), self.qualified(&syntax.name.name))
             }
         };
-        let namespace = name.rsplit_once("::").map_or(String::new(), |(path, _)| format!("{path}::"));
+        let namespace = name.rsplit_once("::").map_or_default(|(path, _)| format!("{path}::"));
         let outer = (std::mem::take(&mut self.body), std::mem::replace(&mut self.namespace, namespace));
         let owner = owner.filter(|_| !syntax.modifiers.contains(Modifiers::STATIC));
         let checked = self.scoped(|checker| {

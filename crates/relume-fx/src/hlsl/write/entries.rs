@@ -23,7 +23,7 @@ impl<'p> Writer<'p> {
         let entries = self.program.entries.iter().zip(&self.usage.entries);
         entries
             .map(|(entry, globals)| {
-                globals.as_ref().map_or(String::new(), |globals| self.scoped(|writer| writer.entry(entry, globals)))
+                globals.as_ref().map_or_default(|globals| self.scoped(|writer| writer.entry(entry, globals)))
             })
             .collect()
     }

@@ -70,7 +70,7 @@ pub(super) fn heading(name: &str, parameters: &[String], result: Option<&str>) -
         list if list.len() > LONG_PARAMETERS => format!("\n    {},\n", parameters.join(",\n    ")),
         list => list,
     };
-    format!("fn {name}({list}){}", result.map_or(String::new(), |result| format!(" -> {result}")))
+    format!("fn {name}({list}){}", result.map_or_default(|result| format!(" -> {result}")))
 }
 
 fn returns(block: &[Statement]) -> bool {

@@ -97,9 +97,9 @@ impl Writer<'_> {
                 self.structs[definition.id].is_used = true;
                 self.structs[definition.id].name.clone()
             }
-            _ => ty
-                .element()
-                .map_or(String::new(), |(element, count)| format!("array<{}, {count}>", self.type_name(&element))),
+            _ => {
+                ty.element().map_or_default(|(element, count)| format!("array<{}, {count}>", self.type_name(&element)))
+            }
         }
     }
 
@@ -117,7 +117,7 @@ impl Writer<'_> {
                     .get_or_insert_with(|| self.names.made_up_global(&format!("{}_uniform", names.name)))
                     .clone()
             }
-            _ => ty.element().map_or(String::new(), |(element, count)| {
+            _ => ty.element().map_or_default(|(element, count)| {
                 format!("array<{}, {count}>", self.stored_type_name(&element, true))
             }),
         }

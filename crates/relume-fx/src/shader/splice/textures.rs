@@ -63,7 +63,7 @@ impl Splicer<'_> {
     /// A handle that is no argument, as in `_ = texture;`.
     pub(super) fn unused_handle(&mut self, at: usize) -> Result<(String, usize)> {
         let end = if self.tokens.text(at + 1) == "[" { self.tokens.after(at + 1) } else { at + 1 };
-        Ok((self.handle(at..end)?.map(|(_, index)| index).unwrap_or_default(), end))
+        Ok((self.handle(at..end)?.map_or_default(|(_, index)| index), end))
     }
 
     /// The call of a hook, if the word at `name` is a texture function.

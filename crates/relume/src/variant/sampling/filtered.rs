@@ -13,8 +13,8 @@ impl Bound<'_> {
     pub(super) fn filtered(&self, call: &TextureCall) -> String {
         let mut out = self.coordinates(call);
         let offset = call.offset.as_ref().map(|offset| self.in_2d(&format!("({offset})"), "vec2i", "0"));
-        let trailing_offset = offset.as_ref().map_or(String::new(), |offset| format!(", {offset}"));
-        let shift = offset.map_or(String::new(), |offset| format!(" + {}({offset}) / size", self.vector()));
+        let trailing_offset = offset.as_ref().map_or_default(|offset| format!(", {offset}"));
+        let shift = offset.map_or_default(|offset| format!(" + {}({offset}) / size", self.vector()));
         if matches!(call.function, TextureFunction::Gather | TextureFunction::GatherCompare) {
             self.gather(call, &trailing_offset, &shift, &mut out);
             return out;

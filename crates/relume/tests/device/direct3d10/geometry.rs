@@ -1,5 +1,7 @@
 //! What geometry shaders draw.
 
+use std::assert_matches;
+
 use relume::glam::{Vec4, vec2};
 use relume::*;
 
@@ -271,7 +273,7 @@ fn drawing_goes_on_after_a_loss_between_two_draws() {
             device.draw(1, 0).unwrap();
             lose(device);
             device.draw(1, 1).unwrap();
-            assert!(matches!(device.present(), Err(Error::DeviceLost)));
+            assert_matches!(device.present(), Err(Error::DeviceLost));
 
             reset(device).unwrap();
             ready(device);
@@ -292,7 +294,7 @@ fn the_wrong_primitive_is_refused_by_name() {
             matches!(&error, Error::WrongPrimitive { shader, expected: 1, .. } if shader.starts_with("expand")),
             "{error}"
         );
-        assert!(matches!(device.draw(3, 0), Err(Error::OutOfRange { .. })));
+        assert_matches!(device.draw(3, 0), Err(Error::OutOfRange { .. }));
         assert_eq!(screen(device), EMPTY);
     });
 }
@@ -305,7 +307,7 @@ fn the_uniform_tier_refuses_only_the_techniques_with_a_geometry_shader() {
         device.reset(&DeviceDesc { tier: Some(Tier::Uniform), ..best.clone() }).unwrap();
         let error = effect.validate_technique("T").unwrap_err().to_string();
         assert!(error.contains("a geometry shader on the `uniform` tier"), "{error}");
-        assert!(matches!(effect.apply(device, 0), Err(Error::InvalidTechnique { .. })));
+        assert_matches!(effect.apply(device, 0), Err(Error::InvalidTechnique { .. }));
         assert_eq!(effect.valid_techniques().map(|(index, _)| index).collect::<Vec<_>>(), [1]);
 
         ready(device);
@@ -339,7 +341,7 @@ fn shaders_without_an_effect_keep_their_registers_apart() {
         for (table, name, color) in [(&first, "near", Color::rgb(255, 255, 0)), (&second, "far", Color::BLUE)] {
             device.set_texture(table.sampler(name).unwrap(), &filled(device, [1, 1], Pool::Managed, color));
         }
-        assert!(matches!(geometry.with_stream_output(device, "SIZE"), Err(Error::BadStreamOutput { .. })));
+        assert_matches!(geometry.with_stream_output(device, "SIZE"), Err(Error::BadStreamOutput { .. }));
         device.set_vertex_shader(&vertex);
         device.set_geometry_shader(&geometry.with_stream_output(device, "SV_Position.x").unwrap());
         device.set_pixel_shader(&pixel);
@@ -353,7 +355,7 @@ fn shaders_without_an_effect_keep_their_registers_apart() {
 #[test]
 fn preparing_a_pass_reports_what_its_draw_would() {
     on_each_route(&[4, 64], SQUARES, |device, effect| {
-        assert!(matches!(effect.prepare(device, Primitive::LineList), Err(Error::WrongPrimitive { .. })));
+        assert_matches!(effect.prepare(device, Primitive::LineList), Err(Error::WrongPrimitive { .. }));
         effect.prepare(device, Primitive::PointList).unwrap();
         draw(device, &[given(1.0, 0.0, Color::RED)]);
         assert_eq!(screen(device), ".R.. .... .... ....");

@@ -1,5 +1,7 @@
 //! Stream output and `draw_auto`.
 
+use std::assert_matches;
+
 use relume::*;
 
 use super::*;
@@ -196,7 +198,7 @@ fn a_loss_takes_the_buffers_and_streaming_starts_anew() {
         device.set_stream_output_target(0, &buffer, StreamOffset::Append).unwrap();
         device.draw_auto().unwrap();
         assert_eq!(words(device, &buffer).len(), 60);
-        assert!(matches!(reset(device), Err(Error::ResourcesAlive { .. })));
+        assert_matches!(reset(device), Err(Error::ResourcesAlive { .. }));
         drop(buffer);
         reset(device).unwrap();
         assert_eq!(device.get_stream_output_target(0), None);

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use relume::bytemuck::{self, Pod, Zeroable};
 use relume::glam::{Mat4, Vec3, Vec4};
 use relume::*;
@@ -85,7 +87,7 @@ fn a_pool_shares_only_what_is_declared_shared() {
         first.set_texture(first.parameter("map").unwrap(), &filled(device, [1, 1], Pool::Managed, Color::BLUE));
         assert_eq!(second.get_floats("red").unwrap(), [0.2]);
         assert_eq!(painted(device, &mut second), [51, 0, 255, 255]);
-        assert!(matches!(in_pool(device, &pool, "shared int red;"), Err(Error::ParameterType { .. })));
+        assert_matches!(in_pool(device, &pool, "shared int red;"), Err(Error::ParameterType { .. }));
     });
 }
 
@@ -108,11 +110,11 @@ fn the_hundredth_parameter_is_committed_like_the_first() {
 fn a_wrong_name_type_size_or_handle_is_an_error() {
     let mut device = Device::new(&DeviceDesc::headless(4, 4)).unwrap();
     let [mut effect, other] = ["float4 tint;"; 2].map(|globals| effect_of(&device, globals, "tint"));
-    assert!(matches!(effect.parameter::<Vec4>("Tint"), Err(Error::UnknownParameter { .. })));
-    assert!(matches!(effect.parameter::<Mat4>("tint"), Err(Error::ParameterType { .. })));
-    assert!(matches!(effect.set_bytes("tint", &[1; 20]), Err(Error::ParameterType { .. })));
+    assert_matches!(effect.parameter::<Vec4>("Tint"), Err(Error::UnknownParameter { .. }));
+    assert_matches!(effect.parameter::<Mat4>("tint"), Err(Error::ParameterType { .. }));
+    assert_matches!(effect.set_bytes("tint", &[1; 20]), Err(Error::ParameterType { .. }));
 
     effect.set(other.parameter("tint").unwrap(), Vec4::ONE);
-    assert!(matches!(effect.begin_pass(&mut device, 0), Err(Error::ForeignParameter { .. })));
+    assert_matches!(effect.begin_pass(&mut device, 0), Err(Error::ForeignParameter { .. }));
     assert_eq!(painted(&mut device, &mut effect), [0; 4]);
 }

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use relume::*;
 
 use super::{PLACE, cover, effect_of, painted, pixel};
@@ -15,7 +17,7 @@ fn a_technique_with_assembly_is_refused_and_the_next_one_draws() {
         let mut effect = Effect::from_source(device, &text).unwrap();
         let refusal = effect.validate_technique("Old").unwrap_err().to_string();
         assert!(refusal.contains("assembly shader at line 2"), "{refusal}");
-        assert!(matches!(effect.begin(device), Err(Error::InvalidTechnique { .. })));
+        assert_matches!(effect.begin(device), Err(Error::InvalidTechnique { .. }));
 
         let (valid, _) = effect.valid_techniques().next().unwrap();
         effect.set_technique_index(valid).unwrap();
@@ -57,7 +59,7 @@ fn an_index_outside_a_shader_array_fails_until_it_is_put_right() {
         effect.set_value("pick", 2).unwrap();
         effect.commit_changes(device);
         device.set_fvf(Fvf::XYZ);
-        assert!(matches!(device.draw_primitive_up(Primitive::PointList, 1, &[[0.0_f32; 3]]), Err(Error::Effect(_))));
+        assert_matches!(device.draw_primitive_up(Primitive::PointList, 1, &[[0.0_f32; 3]]), Err(Error::Effect(_)));
 
         effect.set_value("pick", 1).unwrap();
         effect.commit_changes(device);
@@ -70,14 +72,14 @@ fn an_index_outside_a_shader_array_fails_until_it_is_put_right() {
 fn calls_out_of_order_are_errors_and_change_nothing() {
     let device = &mut Device::new(&DeviceDesc::headless(4, 4)).unwrap();
     let mut effect = effect_of(device, "", "1");
-    assert!(matches!(effect.end_pass(device), Err(Error::EffectCall { .. })));
-    assert!(matches!(effect.end(device), Err(Error::EffectCall { .. })));
-    assert!(matches!(effect.begin_pass(device, 1), Err(Error::NoSuchPass { .. })));
-    assert!(matches!(effect.set_technique("None"), Err(Error::UnknownTechnique { .. })));
+    assert_matches!(effect.end_pass(device), Err(Error::EffectCall { .. }));
+    assert_matches!(effect.end(device), Err(Error::EffectCall { .. }));
+    assert_matches!(effect.begin_pass(device, 1), Err(Error::NoSuchPass { .. }));
+    assert_matches!(effect.set_technique("None"), Err(Error::UnknownTechnique { .. }));
 
     effect.begin_pass(device, 0).unwrap();
-    assert!(matches!(effect.begin_pass(device, 0), Err(Error::EffectCall { .. })));
-    assert!(matches!(effect.begin(device), Err(Error::EffectCall { .. })));
+    assert_matches!(effect.begin_pass(device, 0), Err(Error::EffectCall { .. }));
+    assert_matches!(effect.begin(device), Err(Error::EffectCall { .. }));
     effect.end_pass(device).unwrap();
     assert_eq!(device.get_pixel_shader(), None);
     assert_eq!(painted(device, &mut effect), [255; 4]);
