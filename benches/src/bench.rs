@@ -13,6 +13,7 @@ use crate::workload::SIZE;
 use crate::{Demo, Error, Renderer, Result, Row, Summary, Workload, baseline};
 
 /// A relume device and a plain wgpu device on the same adapter.
+#[derive(Debug)]
 pub struct Bench {
     device: Device,
     gpu: Gpu,

@@ -1,5 +1,6 @@
 //! Whatever draws through relume, as a [`Renderer`].
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use relume::{Device, DeviceDesc, Pixels, QueryData, QueryType};
@@ -32,6 +33,12 @@ pub struct Demo {
     pub is_optional: bool,
     /// Makes the scene with that many objects.
     pub open: Box<Open>,
+}
+
+impl fmt::Debug for Demo {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Demo").field("name", &self.name).field("counts", &self.counts).finish_non_exhaustive()
+    }
 }
 
 pub(crate) struct Relume<'a>(pub Box<dyn Scene + 'a>);

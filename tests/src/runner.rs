@@ -17,7 +17,7 @@ use crate::{Error, Result};
 const MAX_THREADS: usize = 8;
 
 /// How cases are played.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Options {
     /// The backend, adapter and tier. A case decides the size and the formats.
     pub device: DeviceDesc,
@@ -36,6 +36,7 @@ impl Default for Options {
 }
 
 /// A case that did not pass.
+#[derive(Debug)]
 pub struct Failure<'a> {
     /// Its file.
     pub case: &'a Path,

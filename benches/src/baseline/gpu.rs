@@ -10,6 +10,7 @@ pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth24PlusStencil8;
 
 /// A plain wgpu device, for baselines.
+#[derive(Debug)]
 pub struct Gpu {
     /// The adapter.
     pub adapter: wgpu::Adapter,

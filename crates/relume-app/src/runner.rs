@@ -1,6 +1,7 @@
 //! One frame after another, through losses, resizes and moves between backends.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::time::Duration;
 
 use relume::{Backend, CooperativeLevel, Device, DeviceDesc, DeviceEvent};
@@ -40,6 +41,17 @@ pub struct Runner<A> {
     frames: u64,
     resets: u64,
     upsets: VecDeque<(u64, Upset)>,
+}
+
+impl<A> fmt::Debug for Runner<A> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Runner")
+            .field("device", &self.device)
+            .field("time", &self.time)
+            .field("frames", &self.frames)
+            .finish_non_exhaustive()
+    }
 }
 
 impl<A: Application> Runner<A> {

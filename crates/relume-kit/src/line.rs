@@ -1,5 +1,7 @@
 //! Lines with a width and a pattern, drawn as triangles.
 
+use std::fmt;
+
 use glam::{Mat4, Vec2, Vec3, Vec4, vec3};
 use relume::*;
 
@@ -43,6 +45,12 @@ pub struct Line {
     pattern: Texture,
     undo: Option<StateBlock>,
     vertices: Vec<Vertex>,
+}
+
+impl fmt::Debug for Line {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Line").field("desc", &self.desc).finish_non_exhaustive()
+    }
 }
 
 impl Line {

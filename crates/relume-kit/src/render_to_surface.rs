@@ -1,5 +1,7 @@
 //! Drawing into a surface or a cube map, and coming back.
 
+use std::fmt;
+
 use glam::{Mat3, Mat4, Vec3};
 use relume::*;
 
@@ -40,6 +42,12 @@ pub struct RenderToSurface {
     depth: Option<Surface>,
     stand_in: Option<Surface>,
     outer: Option<Outer>,
+}
+
+impl fmt::Debug for RenderToSurface {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("RenderToSurface").field("depth_format", &self.depth_format).finish_non_exhaustive()
+    }
 }
 
 impl RenderToSurface {

@@ -5,6 +5,7 @@ use relume_kit::mesh::Smoothing;
 use relume_kit::{MeshData, shapes};
 
 /// Heights at the vertices of a square grid. A place on it is a texture coordinate, from 0 to 1.
+#[derive(Debug)]
 pub struct HeightMap {
     side: u32,
     heights: Vec<f32>,

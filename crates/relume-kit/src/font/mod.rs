@@ -4,6 +4,8 @@ mod atlas;
 mod faces;
 mod layout;
 
+use std::fmt;
+
 use glam::{IVec2, ivec2};
 use relume::{Color, Compare, Device, Factory, Rect, RenderState};
 
@@ -108,6 +110,12 @@ pub struct Font {
     layouts: Layouts,
     atlas: Atlas,
     sprite: Sprite,
+}
+
+impl fmt::Debug for Font {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Font").finish_non_exhaustive()
+    }
 }
 
 impl Font {

@@ -2,6 +2,8 @@
 
 pub(crate) mod states;
 
+use std::fmt;
+
 use glam::{Mat3, Mat4, Vec2, Vec3, vec2};
 use relume::{Color, Device, Rect, StateBlock, Texture, Transform};
 use rustc_hash::FxHashMap;
@@ -96,6 +98,16 @@ pub struct Sprite {
     places: FxHashMap<Texture, usize>,
     quads: Vec<Quad>,
     vertices: Vec<Vertex>,
+}
+
+impl fmt::Debug for Sprite {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Sprite")
+            .field("transform", &self.transform)
+            .field("open", &self.open)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Sprite {

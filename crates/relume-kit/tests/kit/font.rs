@@ -98,7 +98,7 @@ fn a_missing_family_gets_a_stand_in_and_bad_descriptions_get_errors() {
     let device = canvas(1, 1);
     let with = |face| Font::new(&device, &FontDesc { face, ..Default::default() });
     assert_eq!(with(FontFace::System("No Such Family")).unwrap().family(), "DejaVu Sans");
-    assert_matches!(with(FontFace::Data(b"not a font")).err(), Some(Error::BadFontData));
+    assert_matches!(with(FontFace::Data(b"not a font")), Err(Error::BadFontData));
     for height in [0, 5000, i32::MIN] {
         assert!(Font::new(&device, &FontDesc { height, ..Default::default() }).is_err());
     }

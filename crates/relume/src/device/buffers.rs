@@ -1,5 +1,6 @@
 //! Writing and locking buffers.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
@@ -46,6 +47,12 @@ pub struct BufferLock<'a> {
     buffer: &'a mut BufferData,
     range: Range<u32>,
     is_written: bool,
+}
+
+impl fmt::Debug for BufferLock<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("BufferLock").field("range", &self.range).finish_non_exhaustive()
+    }
 }
 
 impl Deref for BufferLock<'_> {

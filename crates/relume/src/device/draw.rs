@@ -8,6 +8,9 @@ use crate::resource::{Id, Indices};
 use crate::state::{Change, Stream, Stride};
 use crate::{Device, Error, Index, Result, StreamFrequency};
 
+/// The bytes of two triangles whose vertices have a position, two colours and coordinates.
+const LARGEST_QUAD: usize = 6 * 32;
+
 /// Direct3D 9's draws. They count primitives.
 ///
 /// Each fails with [`Error::OutOfRange`] if it would read past a buffer's end, with [`Error::NotBound`] if it lacks
@@ -70,6 +73,12 @@ impl Device {
         {
             return Ok(());
         }
+        // If only a copy leaves this function, a quad that the caller has just made goes from registers to the chunk.
+        let mut copy = [0; LARGEST_QUAD];
+        let vertices = copy.get_mut(..vertices.len()).map_or(vertices, |copy| {
+            copy.copy_from_slice(vertices);
+            copy
+        });
         self.draw_generally(Draw {
             user_vertices: Some(vertices),
             ..Draw::new(primitive, count, Elements::Vertices { first: 0 })

@@ -1,5 +1,6 @@
 //! Writing, locking and reading the texels of surfaces.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 
 use relume_types::{Format, Rect, texel};
@@ -46,6 +47,16 @@ pub struct SurfaceLock<'a> {
     texels: Locked,
     pitch: u32,
     is_written: bool,
+}
+
+impl fmt::Debug for SurfaceLock<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("SurfaceLock")
+            .field("rect", &self.rect)
+            .field("pitch", &self.pitch)
+            .finish_non_exhaustive()
+    }
 }
 
 enum Locked {

@@ -43,6 +43,17 @@ pub struct EffectOptions {
     pub pool: Option<EffectPool>,
 }
 
+impl fmt::Debug for EffectOptions {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("EffectOptions")
+            .field("defines", &self.defines)
+            .field("include_dirs", &self.include_dirs)
+            .field("pool", &self.pool)
+            .finish_non_exhaustive()
+    }
+}
+
 impl EffectOptions {
     fn translation(&self) -> relume_fx::hlsl::Options {
         let Self { defines, include_dirs, resolver, pool: _ } = self.clone();

@@ -1,5 +1,6 @@
 //! `shared` parameters. Each effect keeps a copy, which it renews at a commit if the pool has moved on.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -19,6 +20,12 @@ use crate::{Device, Error, Factory, Result, Texture};
 #[doc(alias = "ID3DXEffectPool", alias = "D3DXCreateEffectPool")]
 #[derive(Clone, Default)]
 pub struct EffectPool(Arc<Shared>);
+
+impl fmt::Debug for EffectPool {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("EffectPool").finish_non_exhaustive()
+    }
+}
 
 impl EffectPool {
     /// An empty pool, for [`EffectOptions::pool`](crate::EffectOptions::pool).

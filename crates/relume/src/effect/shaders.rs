@@ -1,5 +1,6 @@
 //! Shaders without an effect, and their constants by name.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -122,6 +123,12 @@ pub struct ConstantTable {
     values: Values,
     program: Program,
     scratch: Vec<Row>,
+}
+
+impl fmt::Debug for ConstantTable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("ConstantTable").field("source", &self.values.description.name()).finish_non_exhaustive()
+    }
 }
 
 impl ConstantTable {

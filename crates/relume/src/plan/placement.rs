@@ -22,9 +22,8 @@ pub(crate) struct Placement {
     pub(crate) record_regions: Regions,
     /// The shared rows that [`Regions`] cannot tell from the record's.
     pub(crate) doubtful: Vec<Span>,
-    /// The rows at the end of the record that hold indices into the page.
-    pub(crate) page_rows: u32,
-    pub(crate) page_words: u32,
+    /// How many indices into the page the record's last row has, if any.
+    pub(crate) picks: u8,
     /// The chunk and the row of the last block that was written for it.
     pub(crate) last_block: (u64, u32),
 }
@@ -45,12 +44,11 @@ impl Placement {
             *rows += constant.addresses.len() as u32;
         }
 
-        let mut words = 4 * layout.record_rows..;
-        layout.page_words =
-            program.readers.iter().map(|reader| (merges && reader.paged).then(|| words.next())?).collect();
-        let page_words = words.start - 4 * layout.record_rows;
-        let page_rows = page_words.div_ceil(4);
-        layout.record_rows += page_rows;
+        let mut bytes = 0..;
+        layout.page_bytes =
+            program.readers.iter().map(|reader| (merges && reader.paged).then(|| bytes.next())?).collect();
+        let picks = bytes.start;
+        layout.record_rows += u32::from(picks > 0);
 
         let (shared_regions, record_regions) = (regions(&shared), regions(&record));
         for (address, row) in shared.iter().flat_map(|span| span.addresses.clone().zip(span.row..)) {
@@ -58,17 +56,7 @@ impl Placement {
                 append(&mut doubtful, Span { addresses: address..address + 1, row });
             }
         }
-        Self {
-            layout,
-            shared,
-            record,
-            shared_regions,
-            record_regions,
-            doubtful,
-            page_rows,
-            page_words,
-            last_block: (0, 0),
-        }
+        Self { layout, shared, record, shared_regions, record_regions, doubtful, picks, last_block: (0, 0) }
     }
 }
 

@@ -15,6 +15,7 @@ use crate::error::unsupported;
 use crate::gpu::Gpu;
 use crate::resource::Id;
 use crate::state::{FILE_ROWS, File};
+use crate::variant::MOST_PAGED;
 use crate::{Result, Tier};
 
 /// How often something must change within a frame to be promoted, in the vertex stage and in the pixel stage. A
@@ -213,12 +214,14 @@ impl Program {
     }
 
     fn add_readers(&mut self, shader: &Shader, in_pixel_stage: bool, tier: Tier) -> Result<()> {
+        let first = self.readers.len();
         for (&slot, sampling) in shader.slots.iter().zip(&shader.entry.samplings) {
             if slot >= SAMPLERS_PER_STAGE {
                 return Err(unsupported!("the shader `{}`, which reads sampler {slot},", shader.entry.name));
             }
             let slot = (slot + if in_pixel_stage { 0 } else { SAMPLERS_PER_STAGE }) as u8;
             let is_plain = sampling.dimension == Dimension::D2 && sampling.kind == TextureKind::Float;
+            let can_page = tier == Tier::Bindless && in_pixel_stage && self.readers.len() < first + MOST_PAGED;
             self.shared_slots |= self.slots & 1 << slot;
             self.slots |= 1 << slot;
             self.readers.push(Reader {
@@ -231,7 +234,7 @@ impl Program {
                 compares: sampling.comparison,
                 multisampled: sampling.multisampled,
                 paged: false,
-                pageable: tier == Tier::Bindless && in_pixel_stage && is_plain && !sampling.multisampled,
+                pageable: can_page && is_plain && !sampling.multisampled,
                 last_texture: Id::NONE,
                 changes: 0,
             });

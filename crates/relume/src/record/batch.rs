@@ -11,11 +11,12 @@ use super::constants::{repeats_last, write_record};
 use super::draw::Draw;
 use super::feed::Geometry;
 use super::pages::Paged;
-use super::tape::{Joining, Place};
+use super::tape::{Joining, Place, prefetch_end};
 use crate::IndexFormat;
 use crate::gpu::DrawArgs;
 use crate::resource::{BufferData, Indices, Resources, Table, TextureData};
-use crate::state::{Dirty, Regions, Row, State};
+use crate::state::{Dirty, Regions, State};
+use crate::variant::MOST_PAGED;
 
 /// The draws that can join.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +55,7 @@ pub(super) struct Batch {
     pub(super) fixed_constants: Dirty,
     pub(super) shared_regions: Regions,
     record_regions: Regions,
-    /// The address of a matrix, if the record has no other constant and at most one page word.
+    /// The address of a matrix, if the record has no other constant and at most one pick.
     lone_matrix: Option<u32>,
     pub(super) record: u32,
     pub(super) records_in_reach: u32,
@@ -67,7 +68,8 @@ pub(super) struct Batch {
     pub(super) page_serial: u64,
     /// By slot.
     pub(super) paged: [Paged; SAMPLERS_PER_STAGE as usize],
-    pub(super) page_words: [Row; 4],
+    /// Each paged texture's index in the page.
+    pub(super) picks: [u8; MOST_PAGED],
 }
 
 impl Batch {
@@ -123,7 +125,7 @@ impl Recorder {
         (batch.shared_regions, batch.record_regions) = (placement.shared_regions, placement.record_regions);
         batch.fixed_constants = if program.is_fixed { Dirty::ALL_FIXED_CONSTANTS } else { Dirty::empty() };
         batch.lone_matrix = match &placement.record[..] {
-            [span] if span.addresses.len() == 4 && placement.page_words == u32::from(batch.has_page) => {
+            [span] if span.addresses.len() == 4 && placement.picks == u8::from(batch.has_page) => {
                 Some(span.addresses.start)
             }
             _ => None,
@@ -248,6 +250,8 @@ impl Recorder {
     fn append_streamed(&mut self, primitive: Primitive, count: u32, indices: Option<Indices>, bytes: &[u8]) {
         let (batch, chunk) = (&mut self.batch, &mut self.tape.chunk);
         let (base, first) = (batch.next_vertex, chunk.indices.len() as u32);
+        prefetch_end(&chunk.vertices, 2);
+        prefetch_end(&chunk.indices, 1);
         append_bytes(&mut chunk.vertices, bytes);
         match indices {
             None => append_list(&mut chunk.indices, primitive, count, |place| base + place),
@@ -269,17 +273,19 @@ impl Recorder {
         let (batch, records) = (&mut self.batch, &mut self.tape.chunk.records);
         if has_new_textures || state.registers.changed.intersects(batch.record_regions) {
             let start = records.len();
+            prefetch_end(records, 2);
             match batch.lone_matrix {
                 // A copy of a known length is a few moves, and one of any length is a call.
-                Some(address) if batch.has_page => {
-                    let [a, b, c, d] = *state.registers.matrix(address);
-                    // A load wider than the store before it would wait for that to reach the cache.
-                    records.extend_from_slice(&[a, b, c, d, [batch.page_words[0][0], 0, 0, 0]]);
+                Some(address) => {
+                    records.extend_from_slice(state.registers.matrix(address));
+                    if batch.has_page {
+                        // A load wider than the store before it would wait for that to reach the cache.
+                        records.push([batch.picks[0].into(), 0, 0, 0]);
+                    }
                 }
-                Some(address) => records.extend_from_slice(state.registers.matrix(address)),
                 None => {
                     let placement = &self.plan.programs.placements[batch.placement as usize];
-                    write_record(records, &state.registers, placement, &batch.page_words);
+                    write_record(records, &state.registers, placement, batch.picks);
                 }
             }
             batch.record += u32::from(!(may_repeat && repeats_last(records, (records.len() - start) as u32)));

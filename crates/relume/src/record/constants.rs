@@ -5,7 +5,7 @@ use super::{Break, Recorder};
 use crate::gpu::Command;
 use crate::plan::Placement;
 use crate::state::{Registers, Row, State};
-use crate::variant::{Place, Records};
+use crate::variant::{MOST_PAGED, Place, Records};
 
 impl Recorder {
     /// Writes and binds both. The batch is left knowing the record's number and how many more are in reach.
@@ -87,7 +87,7 @@ impl Recorder {
         }
         let start = (window + batch.record * rows) as usize;
         records.resize(start, [0; 4]);
-        write_record(records, registers, placement, &batch.page_words);
+        write_record(records, registers, placement, batch.picks);
         if batch.record > 0 && start == end && repeats_last(records, rows) {
             batch.record -= 1;
         }
@@ -96,7 +96,12 @@ impl Recorder {
 }
 
 #[inline]
-pub(super) fn write_record(records: &mut Vec<Row>, registers: &Registers, placement: &Placement, page_words: &[Row]) {
+pub(super) fn write_record(
+    records: &mut Vec<Row>,
+    registers: &Registers,
+    placement: &Placement,
+    picks: [u8; MOST_PAGED],
+) {
     for span in &placement.record {
         let rows = registers.read(span.addresses.clone());
         // A copy of a known length is a few moves, and one of any length is a call.
@@ -105,7 +110,9 @@ pub(super) fn write_record(records: &mut Vec<Row>, registers: &Registers, placem
             Err(_) => records.extend_from_slice(rows),
         }
     }
-    page_words[..placement.page_rows as usize].iter().for_each(|&row| records.push(row));
+    if placement.picks > 0 {
+        records.push(bytemuck::cast(picks));
+    }
 }
 
 /// Takes the last record back if the one before it is the same, so that the draws can join end to end.

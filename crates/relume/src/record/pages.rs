@@ -5,7 +5,7 @@ use super::textures::Samplings;
 use crate::gpu::{Bindings, Chunk, Gpu};
 use crate::resource::{Id, Resources, Table, TextureData};
 use crate::state::State;
-use crate::variant::{Channels, PAGE_SIZE};
+use crate::variant::{Channels, MOST_PAGED, PAGE_SIZE};
 
 /// The chunk's pages. Binding one counts as reading all its textures, so each pass starts its own.
 #[derive(Default)]
@@ -24,8 +24,8 @@ pub(super) struct Pages {
 pub(super) struct Paged {
     /// Its sampler state.
     srgb: bool,
-    /// Its word among the record's page rows.
-    word: u8,
+    /// Its place among the record's picks.
+    byte: u8,
     channels: Channels,
 }
 
@@ -61,10 +61,10 @@ impl Pages {
     }
 
     /// A texture's index in the open page, which has room for it. `srgb` tells which view of it is read.
-    fn add(&mut self, paged: Paged, (id, srgb): (Id, bool), texture: &mut TextureData) -> u32 {
+    fn add(&mut self, paged: Paged, (id, srgb): (Id, bool), texture: &mut TextureData) -> u8 {
         let entry = &mut texture.in_page[usize::from(paged.srgb)];
         if entry.0 != paged.tag(self.serial) {
-            *entry = (paged.tag(self.serial), self.used());
+            *entry = (paged.tag(self.serial), self.used() as u8);
             self.members.push((id, srgb));
         }
         entry.1
@@ -82,7 +82,7 @@ impl Pages {
 }
 
 impl Recorder {
-    /// Puts the paged textures in the page, and their indices in the batch's page words.
+    /// Puts the paged textures in the page, and their indices in the batch's picks.
     #[inline]
     pub(super) fn fill_page(
         &mut self,
@@ -99,21 +99,20 @@ impl Recorder {
         self.pages.reserve(count);
         batch.page_serial = self.pages.serial;
         let placement = &self.plan.programs.placements[placement as usize];
-        let first_word = 4 * (placement.layout.record_rows - placement.page_rows);
         for (index, reader) in self.plan.program().readers.iter().enumerate() {
             let (key, binding, slot) = (samplings.keys[index], &mut samplings.bindings[index], reader.slot as usize);
-            let Some(word) = placement.layout.page_words[index].filter(|_| key.paged) else { continue };
+            let Some(byte) = placement.layout.page_bytes[index].filter(|_| key.paged) else { continue };
             let member = (std::mem::take(&mut binding.texture), std::mem::take(&mut binding.srgb));
             let texture = &mut resources.textures[member.0];
             let (srgb, channels) = (state.samplers[slot].srgb_texture, texture.on_gpu().storage.channels);
-            let paged = Paged { srgb, word: (word - first_word) as u8, channels };
-            batch.page_words.as_flattened_mut()[paged.word as usize] = self.pages.add(paged, member, texture);
+            let paged = Paged { srgb, byte, channels };
+            batch.picks[usize::from(byte)] = self.pages.add(paged, member, texture);
             batch.paged[slot] = paged;
             batch.paged_slots |= 1 << slot;
         }
     }
 
-    /// Brings the batch's page words up to date, unless a texture needs another page, another pipeline or an upload.
+    /// Brings the batch's picks up to date, unless a texture needs another page, another pipeline or an upload.
     #[inline(always)]
     pub(super) fn pick_from_page(&mut self, state: &mut State, textures: &mut Table<TextureData>) -> bool {
         let mut slots = state.changed_textures & self.batch.paged_slots;
@@ -127,14 +126,14 @@ impl Recorder {
                 _ => self.add_to_page(paged, id, texture),
             };
             let Some(index) = index else { return false };
-            self.batch.page_words.as_flattened_mut()[paged.word as usize % 16] = index;
+            self.batch.picks[usize::from(paged.byte) % MOST_PAGED] = index;
         }
         state.changed_textures &= !self.batch.paged_slots;
         true
     }
 
     #[inline(never)]
-    fn add_to_page(&mut self, paged: Paged, id: Id, texture: &mut TextureData) -> Option<u32> {
+    fn add_to_page(&mut self, paged: Paged, id: Id, texture: &mut TextureData) -> Option<u8> {
         let has_room = self.batch.page_serial == self.pages.serial && self.pages.used() < PAGE_SIZE;
         (has_room && !paged.srgb && texture.ordinary_channels() == Some(paged.channels)).then(|| {
             texture.last_chunk = self.tape.number;

@@ -44,21 +44,23 @@ impl Ready {
     }
 }
 
+/// What a draw that joins a batch reads comes first, to share a cache line with the id.
+#[repr(C)]
 pub(crate) struct BufferData {
-    pub(crate) info: BufferInfo,
-    pub(crate) bytes: Vec<u8>,
-    /// Its place in an arena, once it has been uploaded.
-    pub(crate) home: Option<Allocation>,
-    /// What a draw that joins a batch needs of that.
+    /// What such a draw needs of `home`.
     pub(crate) ready: Ready,
-    /// The bytes that are newer here than there.
-    pub(crate) stale: Range<u32>,
-    /// The bytes that draws may still take along.
-    pub(crate) credit: u32,
     /// The last chunk that read or wrote `home`.
     pub(crate) last_chunk: u64,
     /// No index is larger.
     pub(crate) max_index: u32,
+    pub(crate) info: BufferInfo,
+    pub(crate) bytes: Vec<u8>,
+    /// Its place in an arena, once it has been uploaded.
+    pub(crate) home: Option<Allocation>,
+    /// The bytes that are newer here than there.
+    pub(crate) stale: Range<u32>,
+    /// The bytes that draws may still take along.
+    pub(crate) credit: u32,
     /// The least and the greatest index of the ranges that have been drawn.
     bounds: FxHashMap<(u32, u32, bool), Option<[u32; 2]>>,
     /// Once it has been a target of stream output.

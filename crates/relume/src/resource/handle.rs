@@ -77,14 +77,16 @@ impl fmt::Display for Name {
     }
 }
 
+/// What a setter reads lies side by side.
+#[repr(C)]
 struct Shared<R: Resource> {
     id: AtomicU64,
+    factory: Factory,
     info: R::Info,
     name: Name,
     /// The handles that exist. The table's reference is not one of them.
     handles: AtomicUsize,
     contents: Mutex<Vec<u8>>,
-    factory: Factory,
     /// Its entry among the resources that stand in the way of a reset.
     volatile: Option<u64>,
 }
@@ -173,10 +175,11 @@ impl<R: Resource> fmt::Debug for Handle<R> {
 /// What the smallest resource counts as, for its share of tables and caches.
 const LEAST_BYTES: usize = 4 << 10;
 
+#[repr(C, align(64))]
 struct Entry<R: Resource> {
     id: Id,
-    shared: Arc<Shared<R>>,
     resource: R,
+    shared: Arc<Shared<R>>,
 }
 
 pub(crate) struct Table<R: Resource> {

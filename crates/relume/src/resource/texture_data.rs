@@ -9,10 +9,14 @@ use super::{Resource, TextureInfo, TextureKind};
 use crate::gpu::GpuTexture;
 use crate::variant::Channels;
 
+/// What a draw that joins a batch reads comes first, to share a cache line with the id.
+#[repr(C)]
 pub(crate) struct TextureData {
-    pub(crate) info: TextureInfo,
+    /// The last page that held it, and its index there: read plainly, then as sRGB.
+    pub(crate) in_page: [(u64, u8); 2],
     /// Its texels. A target has them only until its first upload, if it was made with any.
     pub(crate) bytes: Vec<u8>,
+    pub(crate) info: TextureInfo,
     /// The part of each level and layer that is newer here than in `gpu`.
     pub(crate) stale: FxHashMap<(u32, u32), Rect>,
     pub(crate) gpu: Option<GpuTexture>,
@@ -20,8 +24,6 @@ pub(crate) struct TextureData {
     pub(crate) mips_stale: bool,
     /// The last chunk that read or wrote it.
     pub(crate) last_chunk: u64,
-    /// The last page that held it, and its index there: read plainly, then as sRGB.
-    pub(crate) in_page: [(u64, u32); 2],
 }
 
 impl Resource for TextureData {

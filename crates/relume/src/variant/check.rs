@@ -94,7 +94,7 @@ fn or_stand_in(shader: Option<&Shader>, stage: Stage) -> Shader {
 pub(super) fn plain(shaders: &[&Shader]) -> (Layout, VariantKey) {
     let samplings = || shaders.iter().flat_map(|shader| &shader.entry.samplings);
     let mut layout = Layout {
-        page_words: samplings().map(|_| None).collect(),
+        page_bytes: samplings().map(|_| None).collect(),
         shared_rows: system::SAMPLINGS + 2 * samplings().count() as u32,
         ..Layout::default()
     };

@@ -45,19 +45,19 @@ impl<'a> Placed<'a> {
             number: number as u32,
             sampling: &self.shader.entry.samplings[sampling],
             key,
-            page_word: self.layout.page_words.get(number).copied().flatten().filter(|_| key.paged),
+            page_byte: self.layout.page_bytes.get(number).copied().flatten().filter(|_| key.paged),
             shader: self.shader,
             opengl: self.key.opengl,
         }
     }
 
-    fn is_paged(&self) -> bool {
-        self.samplings().any(|bound| bound.page_word.is_some())
+    pub fn is_paged(&self) -> bool {
+        self.samplings().any(|bound| bound.page_byte.is_some())
     }
 
-    /// Whether it reads the draw's record.
+    /// Whether it reads a constant from the draw's record.
     pub fn has_record(&self) -> bool {
-        self.is_paged() || self.places().iter().any(|place| matches!(place, Place::Record(_)))
+        self.places().iter().any(|place| matches!(place, Place::Record(_)))
     }
 
     /// What every module of the variant starts with. `record` is the first row of the draw's record.
@@ -66,6 +66,7 @@ impl<'a> Placed<'a> {
         if self.is_paged() {
             put!(out, "enable wgpu_binding_array;");
             put!(out, "@group(2) @binding(0) var page: binding_array<texture_2d<f32>, {PAGE_SIZE}>;");
+            put!(out, "var<private> picks: vec4u;");
         }
         put!(out, "@group(0) @binding(0) var<uniform> block: array<vec4u, {}>;", self.layout.shared_rows);
         put!(out, "fn state(row: u32) -> vec4f {{ return bitcast<vec4f>(block[row]); }}");

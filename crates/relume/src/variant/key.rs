@@ -16,8 +16,10 @@ use relume_fx::shader::{Scalar, TextureKind};
 use relume_types::{Compare, Cull, DeclType, FogMode, Format, Wrap};
 use smallvec::SmallVec;
 
-/// The textures in a page.
+/// The textures in a page. An index into it is a byte.
 pub(crate) const PAGE_SIZE: u32 = 256;
+/// The most samplings of a draw that are paged. Their indices fill one row.
+pub(crate) const MOST_PAGED: usize = 16;
 /// The number of render targets.
 pub(crate) const MAX_TARGETS: usize = 8;
 
@@ -61,8 +63,8 @@ pub(crate) enum Place {
 pub(crate) struct Layout {
     /// A place for each constant of the vertex shader, then for each of the pixel shader.
     pub(crate) constants: Vec<Place>,
-    /// For each sampling that may be paged, the word of the record (4 × row + component) with its index in the page.
-    pub(crate) page_words: Vec<Option<u32>>,
+    /// For each sampling that may be paged, the byte of the record's last row that has its index in the page.
+    pub(crate) page_bytes: Vec<Option<u8>>,
     pub(crate) shared_rows: u32,
     pub(crate) record_rows: u32,
 }

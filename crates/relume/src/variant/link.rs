@@ -69,6 +69,11 @@ impl<'a> Link<'a> {
         if pixel.has_record() {
             link.pass("record", "u32", Interpolation::Flat, "record".to_owned());
         }
+        if pixel.is_paged() {
+            // A pixel that loaded these itself would wait for memory once more before it could sample.
+            let picks = format!("records[record + {}u]", pixel.layout.record_rows - 1);
+            link.pass("picks", "vec4u", Interpolation::Flat, picks);
+        }
         link.pass_distances();
         Ok(link)
     }

@@ -49,6 +49,9 @@ fn run(pixel: &Placed, link: &Link, out: &mut String) {
     if pixel.has_record() {
         put!(out, "record = varyings.record;");
     }
+    if pixel.is_paged() {
+        put!(out, "picks = varyings.picks;");
+    }
     for (index, (port, supply)) in pixel.shader.entry.inputs.iter().zip(&link.supplies).enumerate() {
         let value = match supply {
             // `VPOS` counts whole pixels.

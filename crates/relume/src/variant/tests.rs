@@ -90,7 +90,7 @@ fn random_variant(rng: &mut Rng, vertex: &Shader, pixel: &Shader, opengl: bool) 
             (sampling.dimension, sampling.kind, sampling.multisampled) == (Dimension::D2, TextureKind::Float, false);
         let bindless = !opengl && key.records == Records::Storage;
         key.samplings[number].paged = plain && bindless && key.samplings[number].source == Source::Declared;
-        layout.page_words[number] = Some(number as u32);
+        layout.page_bytes[number] = Some(number as u8);
     }
     (layout, key)
 }

@@ -13,8 +13,8 @@ pub(super) struct Bound<'a> {
     pub number: u32,
     pub sampling: &'a Sampling,
     pub key: SamplingKey,
-    /// The word of the record that holds its index in the page, if it is paged.
-    pub page_word: Option<u32>,
+    /// The byte of `picks` that holds its index in the page, if it is paged.
+    pub page_byte: Option<u8>,
     pub shader: &'a Shader,
     pub opengl: bool,
 }
@@ -25,7 +25,7 @@ impl Bound<'_> {
         if self.key.source == Source::Missing {
             return;
         }
-        if self.page_word.is_none() {
+        if self.page_byte.is_none() {
             put!(out, "@group(1) @binding({binding}) var image{number}: {};", self.texture_type());
         }
         if self.sampling.sampler.is_some() {
@@ -116,8 +116,8 @@ impl Bound<'_> {
     }
 
     fn texture(&self) -> String {
-        match self.page_word {
-            Some(word) => format!("page[records[record + {}u][{}]]", word / 4, word % 4),
+        match self.page_byte {
+            Some(byte) => format!("page[(picks[{}] >> {}u) & 255u]", byte / 4, 8 * (byte % 4)),
             None => format!("image{}", self.number),
         }
     }

@@ -87,3 +87,32 @@ fn each_tier_merges_what_the_manual_says_and_the_figures_name_what_broke_a_batch
         }
     }
 }
+
+#[test]
+fn each_of_sixteen_samplers_reads_its_own_texture_among_more_than_a_page_holds() {
+    const EFFECT: &str = "
+        sampler maps[16];
+        float4 bits() : COLOR {
+            float4 sum = float4(0, 0, 0, 255);
+            for (int bit = 0; bit < 8; bit++) sum.rg += exp2(bit) * float2(tex2D(maps[bit], 0).r, tex2D(maps[bit + 8], 0).r);
+            return sum / 255;
+        }
+        technique Bits { pass { PixelShader = compile ps_2_0 bits(); } }";
+    for (backend, tiers) in tiers() {
+        let device = &mut open(backend, *tiers.last().unwrap(), true);
+        let texture = |n: usize| filled(device, [1, 1], Pool::Managed, [Color::BLACK, Color::RED][n % 2]);
+        let textures: Vec<_> = (0..300).map(texture).collect();
+        Effect::from_source(device, EFFECT).unwrap().apply(device, 0).unwrap();
+        let (mut rng, mut expected) = (fastrand::Rng::with_seed(0), Vec::new());
+        for pixel in 0..512 {
+            let bits = rng.u16(..);
+            (0..16).for_each(|n| device.set_texture(n, &textures[2 * rng.usize(..150) + usize::from(bits >> n & 1)]));
+            let (x, y) = (pixel % 64, pixel / 64);
+            draw_quad(device, &quad(Rect::new(x, y, x + 1, y + 1), 0.0, Color::WHITE));
+            expected.extend([bits as u8, (bits >> 8) as u8, 0, 255]);
+        }
+        assert_eq!(device.read_back_buffer().unwrap().rgba[..expected.len()], expected, "on {backend}");
+        device.present().unwrap();
+        assert_eq!(device.stats().draws_sent < 256, device.tier() == Tier::Bindless, "{:?}", device.stats());
+    }
+}
