@@ -11,7 +11,7 @@ use super::constants::{repeats_last, write_record};
 use super::draw::Draw;
 use super::feed::Geometry;
 use super::pages::Paged;
-use super::tape::{Joining, Place, prefetch_end};
+use super::tape::{Joining, Place};
 use crate::IndexFormat;
 use crate::gpu::DrawArgs;
 use crate::resource::{BufferData, Indices, Resources, Table, TextureData};
@@ -250,8 +250,6 @@ impl Recorder {
     fn append_streamed(&mut self, primitive: Primitive, count: u32, indices: Option<Indices>, bytes: &[u8]) {
         let (batch, chunk) = (&mut self.batch, &mut self.tape.chunk);
         let (base, first) = (batch.next_vertex, chunk.indices.len() as u32);
-        prefetch_end(&chunk.vertices, 2);
-        prefetch_end(&chunk.indices, 1);
         append_bytes(&mut chunk.vertices, bytes);
         match indices {
             None => append_list(&mut chunk.indices, primitive, count, |place| base + place),
@@ -273,7 +271,6 @@ impl Recorder {
         let (batch, records) = (&mut self.batch, &mut self.tape.chunk.records);
         if has_new_textures || state.registers.changed.intersects(batch.record_regions) {
             let start = records.len();
-            prefetch_end(records, 2);
             match batch.lone_matrix {
                 // A copy of a known length is a few moves, and one of any length is a call.
                 Some(address) => {

@@ -19,8 +19,6 @@ const MOST_RECORD_ROWS: usize = MOST_RECORDS as usize - 1024;
 pub(super) const MOST_QUERIES: usize = 4000;
 /// Fewer draws than this are sent one by one.
 const LEAST_INDIRECT: u32 = 4;
-/// What ten draws add to a list, in about the time that a line takes to come from another core.
-const PREFETCH_BYTES: usize = 1024;
 
 /// Where vertices or indices lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,7 +181,6 @@ impl Tape {
                 return last.count += args.count;
             }
         }
-        prefetch_end(&self.chunk.draws, 1);
         self.chunk.draws.push(args);
     }
 
@@ -270,14 +267,6 @@ impl Tape {
             self.command(Break::Query, Command::EndCount);
         }
     }
-}
-
-/// Asks for cache lines that a list will soon grow into. An encoder's core read them last, and every store would
-/// otherwise wait for it to give them up.
-#[inline(always)]
-pub(super) fn prefetch_end<T>(list: &[T], lines: usize) {
-    let ahead = list.as_ptr_range().end.wrapping_byte_add(PREFETCH_BYTES);
-    (0..lines).for_each(|line| branches::prefetch_write_data::<T, 0>(ahead.wrapping_byte_add(64 * line)));
 }
 
 /// Stores a value, and tells whether another was there.
