@@ -6,7 +6,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Handle, ImageClass, ImageDimension, ScalarKind, TypeInner};
 use rustc_hash::FxHashMap;
 
-use super::nesting::too_deep;
+use super::nesting::{too_chained, too_deep};
 use super::tokens::Tokens;
 use super::{Dimension, Parameter, Result, Sampler, Scalar, Texture, TextureKind, Type};
 use crate::Error;
@@ -70,7 +70,8 @@ impl Module {
     /// If the text is not valid WGSL, if it nests too deep, or if two parameters have one name.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let tokens = Tokens::new(text);
-        if let Some((place, limit)) = too_deep(text, tokens.all_bytes()) {
+        let items = tokens.items();
+        if let Some((place, limit)) = too_deep(text, tokens.all_bytes()).or_else(|| too_chained(&tokens, &items)) {
             return Err(report(name, text, &limit, Some(place), []));
         }
         let ir = naga::front::wgsl::parse_str(text).map_err(|error| {
@@ -89,7 +90,7 @@ impl Module {
             name: name.to_owned(),
             entry_points: ir.entry_points.iter().map(|entry| entry.name.clone()).zip(0..).collect(),
             ir,
-            items: tokens.items(),
+            items,
             tokens,
             globals: FxHashMap::default(),
             parameter_numbers: FxHashMap::default(),

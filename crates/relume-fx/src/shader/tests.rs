@@ -181,8 +181,46 @@ fn deep_nesting_is_refused_and_what_is_allowed_fits_a_small_stack() {
 }
 
 #[test]
+fn a_long_chain_of_declarations_is_refused_and_what_is_allowed_fits_a_small_stack() {
+    let kinds = [
+        ("const @ = # + 1;", "const @ = 0;", "_ = d0;"),
+        ("alias @ = #;", "alias @ = f32;", "_ = d0(1);"),
+        ("fn @() { #(); }", "fn @() {}", "d0();"),
+    ];
+    let run = move || {
+        for ((link, end, statement), is_reversed) in kinds.into_iter().flat_map(|kind| [(kind, false), (kind, true)]) {
+            let parse = |last: usize| {
+                let text = |n| if n == last { end } else { link };
+                let line = |n| text(n).replace('@', &format!("d{n}")).replace('#', &format!("d{}", n + 1));
+                let mut lines: Vec<_> = (0..=last).map(line).collect();
+                if is_reversed {
+                    lines.reverse();
+                }
+                Module::parse("test.wgsl", &format!("@fragment fn main() {{ {statement} }} {}", lines.concat()))
+            };
+            for last in [511, 20_000] {
+                assert!(parse(last).unwrap_err().reports()[0].message.contains("chain of more than 512"), "{link}");
+            }
+            parse(510).unwrap().entry_point("main", Stage::Pixel).unwrap();
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
 fn text_that_is_no_wgsl_is_an_error() {
-    for text in ["<", "}", "@", "@a(", "/* /*", "fn f() { ) ; ] }", "\u{E9}<>"] {
+    for text in ["<", "}", "@", "@a(", "/* /*", "fn f() { ) ; ] }", "fn", "var<", "fn f() { f(); }", "\u{E9}<>"] {
         assert!(Module::parse("test.wgsl", text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn random_tokens_are_refused_without_a_panic() {
+    let words: Vec<_> = "fn struct var const alias array a b < > ( ) { } [ ] ; , : . = @ 1".split(' ').collect();
+    let mut rng = fastrand::Rng::with_seed(0);
+    for _ in 0..20_000 {
+        let text: Vec<_> = (0..rng.usize(..12)).map(|_| words[rng.usize(..words.len())]).collect();
+        let text = format!("?; {}", text.join(" "));
+        assert!(Module::parse("test.wgsl", &text).is_err(), "{text}");
     }
 }

@@ -1,4 +1,4 @@
-//! The tokens and top-level items of WGSL. They mean something only once naga has accepted the text.
+//! The tokens and top-level items of WGSL. They mean little until naga has accepted the text.
 //!
 //! Comments and attributes are dropped here, since a linkable shader has no use for either.
 
@@ -64,7 +64,7 @@ impl Tokens {
     }
 
     pub fn partner(&self, at: usize) -> usize {
-        self.tokens[at].partner as usize
+        self.tokens.get(at).map_or(at, |token| token.partner as usize)
     }
 
     /// The token after this one, or after the group that it opens.
