@@ -52,6 +52,9 @@ pub(super) fn too_deep(text: &str, tokens: impl Iterator<Item = Range<usize>>) -
 
 /// The keyword of a declaration that starts too long a chain, and the limit. `items` has each declaration's tokens.
 pub(super) fn too_chained(tokens: &Tokens, items: &FxHashMap<String, Range<usize>>) -> Option<(Range<usize>, String)> {
+    if items.len() <= MAX_CHAIN {
+        return None;
+    }
     let named_at = |at: usize| {
         let is_local = tokens.text(at.wrapping_sub(1)) == "." || tokens.text(at + 1) == ":";
         items.get(tokens.text(at)).filter(|_| !is_local)
@@ -61,16 +64,18 @@ pub(super) fn too_chained(tokens: &Tokens, items: &FxHashMap<String, Range<usize
     let mut roots: Vec<_> = items.values().collect();
     roots.sort_unstable_by_key(|item| item.start);
     for root in roots {
+        if lengths.contains_key(&root.start) {
+            continue;
+        }
+        lengths.insert(root.start, 0);
         // Each declaration on the path, the tokens that are left of it, and its longest chain so far.
         let mut path = vec![(root.start, root.clone(), 1)];
-        lengths.entry(root.start).or_insert(0);
         while let Some((start, rest, length)) = path.last_mut() {
             if *length > MAX_CHAIN {
                 let limit = format!("declarations name one another in a chain of more than {MAX_CHAIN}");
                 return Some((tokens.bytes(*start), limit));
             }
             match rest.find_map(named_at) {
-                Some(item) if item.start == *start => {}
                 Some(item) => match lengths.get(&item.start) {
                     Some(known) => *length = (known + 1).max(*length),
                     None => {

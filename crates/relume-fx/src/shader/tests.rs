@@ -218,9 +218,11 @@ fn text_that_is_no_wgsl_is_an_error() {
 fn random_tokens_are_refused_without_a_panic() {
     let words: Vec<_> = "fn struct var const alias array a b < > ( ) { } [ ] ; , : . = @ 1".split(' ').collect();
     let mut rng = fastrand::Rng::with_seed(0);
-    for _ in 0..20_000 {
+    // Only in a file with this many declarations are chains looked for.
+    let many: String = (0..513).map(|n| format!("const c{n} = a;")).collect();
+    for round in 0..20_000 {
         let text: Vec<_> = (0..rng.usize(..12)).map(|_| words[rng.usize(..words.len())]).collect();
-        let text = format!("?; {}", text.join(" "));
+        let text = format!("?; {} {}", if round % 100 == 0 { &many } else { "" }, text.join(" "));
         assert!(Module::parse("test.wgsl", &text).is_err(), "{text}");
     }
 }
