@@ -214,14 +214,13 @@ impl Program {
     }
 
     fn add_readers(&mut self, shader: &Shader, in_pixel_stage: bool, tier: Tier) -> Result<()> {
-        let first = self.readers.len();
-        for (&slot, sampling) in shader.slots.iter().zip(&shader.entry.samplings) {
+        for (index, (&slot, sampling)) in shader.slots.iter().zip(&shader.entry.samplings).enumerate() {
             if slot >= SAMPLERS_PER_STAGE {
                 return Err(unsupported!("the shader `{}`, which reads sampler {slot},", shader.entry.name));
             }
             let slot = (slot + if in_pixel_stage { 0 } else { SAMPLERS_PER_STAGE }) as u8;
             let is_plain = sampling.dimension == Dimension::D2 && sampling.kind == TextureKind::Float;
-            let can_page = tier == Tier::Bindless && in_pixel_stage && self.readers.len() < first + MOST_PAGED;
+            let can_page = tier == Tier::Bindless && in_pixel_stage && index < MOST_PAGED;
             self.shared_slots |= self.slots & 1 << slot;
             self.slots |= 1 << slot;
             self.readers.push(Reader {

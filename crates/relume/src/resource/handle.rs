@@ -175,6 +175,7 @@ impl<R: Resource> fmt::Debug for Handle<R> {
 /// What the smallest resource counts as, for its share of tables and caches.
 const LEAST_BYTES: usize = 4 << 10;
 
+/// The id and the start of the resource share a cache line.
 #[repr(C, align(64))]
 struct Entry<R: Resource> {
     id: Id,

@@ -150,8 +150,6 @@ impl State {
                 return self.stages[stage as usize].set(state).map_or((), |old| self.cover_stage(stage, [old, state]));
             }
             Change::Texture(slot, id) => {
-                // The compiler cannot know that it is in range.
-                let slot = slot % self.textures.len() as u8;
                 let old = replace(&mut self.textures[slot as usize], id);
                 self.changed_textures |= u32::from(old != id) << slot;
                 return self.cover(
